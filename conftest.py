@@ -1,0 +1,40 @@
+"""Switches between tests and benchmarks, and finds the outside data that both may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent
+SHARED = ROOT.parent / "shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--benchmark", action="store_true", help="run the benchmarks instead of the tests"
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    unwanted = "tests" if config.getoption("--benchmark") else "benchmarks"
+    return True if collection_path.is_relative_to(ROOT / unwanted) else None
+
+
+@pytest.fixture(scope="session")
+def require():
+    """`require(found, what)` skips a test that lacks something from outside; in CI it fails."""
+
+    def check(found, what):
+        if not found:
+            stop = pytest.fail if os.environ.get("URLCORE_REQUIRE_ALL") else pytest.skip
+            stop(f"needs {what}")
+        return found
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(require):
+    """The folder of conformance sets and corpora that lies beside the checkout."""
+    require(SHARED.is_dir(), "the outside test sets in ../shared")
+    return SHARED
