@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import forms
+
 ROOT = Path(__file__).parent
 SHARED = ROOT.parent / "shared"
 
@@ -38,3 +40,14 @@ def shared(require):
     """The folder of conformance sets and corpora that lies beside the checkout."""
     require(SHARED.is_dir(), "the outside test sets in ../shared")
     return SHARED
+
+
+@pytest.fixture(params=forms.FORMS)
+def core(request, require):
+    """The `urlcore` package, compiled and then interpreted. Subprocesses get the same form."""
+    with forms.activate(request.param) as package:
+        if request.param == "compiled":
+            require(package.COMPILED, "the compiled core")
+        else:
+            assert not package.COMPILED
+        yield package

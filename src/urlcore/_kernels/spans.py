@@ -1,0 +1,114 @@
+"""The byte primitives, interpreted. `simd.h` has the same ones in C.
+
+A search of `data[i:end]` returns `end` when it finds nothing.
+"""
+
+import re
+from typing import TypeAlias
+
+Bytes: TypeAlias = bytes | bytearray  # const unsigned char *
+Buffer: TypeAlias = bytearray  # unsigned char *
+Words: TypeAlias = memoryview  # uint64_t *
+Byte: TypeAlias = int  # unsigned char
+Index: TypeAlias = int  # Py_ssize_t
+Word: TypeAlias = int  # uint64_t
+Flag: TypeAlias = bool  # bint
+
+SIMD = "none"
+
+
+class ByteSet:
+    __slots__ = ("match", "members")
+
+    def __init__(self, members: bytes, pattern: bytes) -> None:
+        self.members = frozenset(members)
+        self.match = re.compile(pattern).match
+
+
+def byte_set(members: bytes) -> ByteSet:
+    """A set for `skip` and `has`. It holds either all the bytes above ASCII or none of them."""
+    return ByteSet(members, b"[%s]*+" % re.escape(members))
+
+
+def paired_byte_set(members: bytes, pair: bytes) -> ByteSet:
+    """A set for `skip_unpaired`. The two bytes of `pair` differ, and both are members."""
+    first, second = re.escape(pair[:1]), re.escape(pair[1:])
+    others = re.escape(members.replace(pair[1:], b""))
+    return ByteSet(members, b"(?:[%s]++|(?<!%s)%s)*+" % (others, first, second))
+
+
+def has(allowed: ByteSet, byte: Byte) -> Flag:
+    return byte in allowed.members
+
+
+def skip(data: Bytes, i: Index, end: Index, allowed: ByteSet) -> Index:
+    """The index of the first byte that is not in the set."""
+    run = allowed.match(data, i, end)
+    return run.end() if run else end
+
+
+# Also stops at the second byte of the set's pair, even if the first is at `i - 1`. Needs `i >= 1`.
+skip_unpaired = skip
+
+
+def find(data: Bytes, i: Index, end: Index, byte: Byte) -> Index:
+    found = data.find(byte, i, end)
+    return end if found < 0 else found
+
+
+def find_pair(data: Bytes, i: Index, end: Index, first: Byte, second: Byte) -> Index:
+    """The index of the first `first` that has `second` right after it, before `end`."""
+    found = data.find(bytes((first, second)), i, end)
+    return end if found < 0 else found
+
+
+def count(data: Bytes, i: Index, end: Index, byte: Byte) -> Index:
+    return data.count(byte, i, end)
+
+
+def copy(out: Buffer, size: Index, data: Bytes, i: Index, end: Index) -> Index:
+    """Append `data[i:end]` to `out[:size]`, which has room, and return the new size."""
+    stop = size + end - i
+    if stop > len(out):
+        raise IndexError("copy past the end of the buffer")
+    out[size:stop] = data[i:end]
+    return stop
+
+
+def starts_with(data: Bytes, i: Index, end: Index, prefix: bytes) -> Flag:
+    """`prefix` is a literal with no NUL."""
+    return data.startswith(prefix, i, end)
+
+
+def equal(data: Bytes, i: Index, end: Index, word: bytes) -> Flag:
+    """`word` is a literal with no NUL."""
+    return end - i == len(word) and data.startswith(word, i, end)
+
+
+def compare(a: Bytes, i: Index, a_end: Index, b: Bytes, j: Index, b_end: Index) -> Index:
+    """-1, 0 or 1, as `a[i:a_end]` sorts before, with or after `b[j:b_end]`."""
+    left, right = a[i:a_end], b[j:b_end]
+    return (left > right) - (left < right)
+
+
+def load_word(data: Bytes, i: Index, width: Index) -> Word:
+    """The little-endian number in the `width` bytes at `i`."""
+    return int.from_bytes(data[i : i + width], "little")
+
+
+def prefetch(words: Words, i: Index) -> None:
+    """A hint that `words[i]` is about to be read."""
+
+
+def view(data: bytes) -> Bytes:
+    """The contents of `data`, valid for as long as the caller holds `data`."""
+    return data
+
+
+def to_bytes(data: Bytes, i: Index, end: Index) -> bytes:
+    return bytes(data[i:end])
+
+
+def ascii_text(data: Bytes, i: Index, end: Index) -> str:
+    """`data[i:end]` is known to be ASCII."""
+    return data[i:end].decode("ascii")

@@ -1,0 +1,153 @@
+/* The byte primitives. _kernels/spans.py has the same ones in Python, and says what each does.
+ *
+ * A search of data[i:end] may read any of data[0:end], and nothing else.
+ */
+#ifndef URLCORE_SIMD_H
+#define URLCORE_SIMD_H
+
+#include <stddef.h>
+#include <string.h>
+
+#include "simd_vector.h"
+
+/* An ASCII byte is in the set if rows[its low nibble] has the bit of its high nibble. A set that
+ * holds the bytes above ASCII is stored as its complement, with `flip` at 0xFF. */
+typedef struct {
+    uint8_t rows[VEC_SIZE];
+    uint8_t flip, first, second;
+    uint8_t member[256];
+} span_set;
+
+static inline void span_set_fill(span_set *set, const uint8_t *members, ptrdiff_t count) {
+    memset(set, 0, sizeof *set);
+    for (ptrdiff_t i = 0; i < count; i++) set->member[members[i]] = 1;
+    set->flip = set->member[0x80] ? 0xFF : 0;
+    for (int byte = 0; byte < 0x80; byte++)
+        if (set->member[byte] != set->member[0x80]) set->rows[byte & 15] |= 1 << (byte >> 4);
+}
+
+#ifdef VEC_ABSENT
+#define VEC_SEARCH(stops, behind)
+#else
+SIMD_INLINE vec vec_outside(vec bytes, const span_set *set) {
+    static const uint8_t bits[VEC_SIZE] = {1, 2, 4, 8, 16, 32, 64, 128};
+    vec row = vec_lookup(vec_load(set->rows), vec_and(bytes, vec_splat(15)));
+    vec bit = vec_lookup(vec_load(bits), vec_high_nibbles(bytes));
+    return vec_xor(vec_eq(vec_and(row, bit), vec_splat(0)), vec_splat(set->flip));
+}
+
+SIMD_INLINE vec vec_pair_ends(const uint8_t *p, uint8_t first, uint8_t second) {
+    return vec_and(vec_eq(vec_load(p - 1), vec_splat(first)),
+                   vec_eq(vec_load(p), vec_splat(second)));
+}
+
+/* Return the first index from `i` whose lane is set in `stops`, else `end`. `stops` is a vector
+ * computed from the bytes at `p`, and may look `behind` bytes further back. The last vector
+ * overlaps the one before it. Falls through when the data is too short for one vector. */
+#define VEC_SEARCH(stops, behind)                                               \
+    if (VEC_READY && end >= VEC_SIZE + (behind)) {                              \
+        const uint8_t *p;                                                       \
+        uint64_t mask;                                                          \
+        for (; i < end - VEC_SIZE; i += VEC_SIZE) {                             \
+            p = data + i;                                                       \
+            mask = vec_mask(stops);                                             \
+            if (mask) return i + vec_first(mask);                               \
+        }                                                                       \
+        if (i >= end) return end;                                               \
+        p = data + end - VEC_SIZE;                                              \
+        mask = vec_mask(stops) >> (i - (end - VEC_SIZE)) * VEC_LANE_BITS;       \
+        return mask ? i + vec_first(mask) : end;                                \
+    }
+#endif
+
+SIMD_INLINE int span_has(const span_set *set, uint8_t byte) { return set->member[byte]; }
+
+SIMD_INLINE ptrdiff_t span_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                const span_set *set) {
+    VEC_SEARCH(vec_outside(vec_load(p), set), 0)
+    for (; i < end; i++)
+        if (!set->member[data[i]]) return i;
+    return end;
+}
+
+SIMD_INLINE ptrdiff_t span_skip_unpaired(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                         const span_set *set) {
+    VEC_SEARCH(vec_or(vec_outside(vec_load(p), set), vec_pair_ends(p, set->first, set->second)), 1)
+    for (; i < end; i++)
+        if (!set->member[data[i]] || (data[i] == set->second && data[i - 1] == set->first))
+            return i;
+    return end;
+}
+
+SIMD_INLINE ptrdiff_t span_find(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, uint8_t byte) {
+    VEC_SEARCH(vec_eq(vec_load(p), vec_splat(byte)), 0)
+    for (; i < end; i++)
+        if (data[i] == byte) return i;
+    return end;
+}
+
+SIMD_INLINE ptrdiff_t span_pair_end(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                    uint8_t first, uint8_t second) {
+    VEC_SEARCH(vec_pair_ends(p, first, second), 1)
+    for (; i < end; i++)
+        if (data[i] == second && data[i - 1] == first) return i;
+    return end;
+}
+
+SIMD_INLINE ptrdiff_t span_find_pair(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                     uint8_t first, uint8_t second) {
+    ptrdiff_t found = span_pair_end(data, i + 1, end, first, second);
+    return found < end ? found - 1 : end;
+}
+
+/* Byte-wide counters let the compiler vectorise this one by itself. */
+static inline ptrdiff_t span_count(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, uint8_t byte) {
+    ptrdiff_t total = 0;
+    while (i < end) {
+        ptrdiff_t stop = end - i > 240 ? i + 240 : end;
+        uint8_t found = 0;
+        for (; i < stop; i++) found += data[i] == byte;
+        total += found;
+    }
+    return total;
+}
+
+SIMD_INLINE ptrdiff_t span_copy(uint8_t *out, ptrdiff_t size, const uint8_t *data, ptrdiff_t i,
+                                ptrdiff_t end) {
+    memmove(out + size, data + i, (size_t)(end - i));
+    return size + (end - i);
+}
+
+SIMD_INLINE int span_starts_with(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                 const char *prefix) {
+    size_t length = strlen(prefix);
+    return end - i >= (ptrdiff_t)length && memcmp(data + i, prefix, length) == 0;
+}
+
+SIMD_INLINE int span_equal(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, const char *word) {
+    return end - i == (ptrdiff_t)strlen(word) && span_starts_with(data, i, end, word);
+}
+
+SIMD_INLINE int span_compare(const uint8_t *a, ptrdiff_t i, ptrdiff_t a_end, const uint8_t *b,
+                             ptrdiff_t j, ptrdiff_t b_end) {
+    ptrdiff_t a_size = a_end - i, b_size = b_end - j;
+    int order = memcmp(a + i, b + j, (size_t)(a_size < b_size ? a_size : b_size));
+    return order ? (order > 0) - (order < 0) : (a_size > b_size) - (a_size < b_size);
+}
+
+SIMD_INLINE uint64_t span_load_word(const uint8_t *data, ptrdiff_t i, int width) {
+    uint64_t word = 0;
+    memcpy(&word, data + i, (size_t)width);
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+SIMD_INLINE void span_prefetch(const uint64_t *words, ptrdiff_t i) {
+#if defined(__GNUC__)
+    __builtin_prefetch(words + i);
+#endif
+}
+
+#endif
