@@ -1,0 +1,48 @@
+"""What a search returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from crawler.index.snippets import Excerpt, Snippet
+from crawler.index.words import Span
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One matching document. It stays valid after the index changes or closes."""
+
+    location: str
+    title: str
+    count: int  # occurrences of the query's words
+    position: int  # of the earliest one, from 1
+    rating: float  # what it was ranked by: the count, or the BM25 score
+    _excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def snippet(self) -> str:
+        """Plain text from around a match, as written, but with white space collapsed."""
+        return self._snippet.text
+
+    @property
+    def highlights(self) -> tuple[Span, ...]:
+        """The `(start, end)` slices of `snippet` that match the query, in order."""
+        return self._snippet.highlights
+
+    def snippet_parts(self) -> list[tuple[str, bool]]:
+        """`snippet` cut into pieces, each with whether it is highlighted."""
+        edges = [0, *(edge for span in self.highlights for edge in span), len(self.snippet)]
+        parts = ((self.snippet[edges[i] : edges[i + 1]], i % 2 == 1) for i in range(len(edges) - 1))
+        return [part for part in parts if part[0]]
+
+    @cached_property
+    def _snippet(self) -> Snippet:
+        return self._excerpt.snippet() if self._excerpt else Snippet("", ())
+
+
+class Hits(list[Hit]):
+    """Hits, best first. `total` counts the matching documents before any limit."""
+
+    def __init__(self, hits: Iterable[Hit] = (), total: int = 0) -> None:
+        super().__init__(hits)
+        self.total = total

@@ -1,0 +1,140 @@
+"""Reads occurrences, documents and passages. The caller provides the lock and the transaction."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from crawler.index.query import Query, Term
+from crawler.index.tables import LAST_POSITION, POSITION_BITS, decode_location
+
+# For each document id: how often a term occurs in it, and the position where it first does.
+Occurrences = dict[int, tuple[int, int]]
+
+_LONGEST_WORD = 32768  # in bytes; FTS5 cuts off the rest
+_IS_WORD = "term = CAST(? AS TEXT)"
+# No UTF-8 holds the byte FF, so it sorts after every continuation of the prefix.
+_HAS_PREFIX = """term >= CAST(?1 AS TEXT) AND term < CAST(?1 || x'FF' AS TEXT)
+    AND (?2 = '[]' OR term NOT IN (SELECT value FROM json_each(?2)))"""
+_POSITION = f"(doc & {LAST_POSITION}) + offset"
+
+
+class Document(NamedTuple):
+    location: str
+    title: str
+    length: int
+
+
+class Posting(NamedTuple):
+    """Positions of a word in a document, as text such as `3, 14, 15`."""
+
+    word: str
+    location: str
+    positions: str
+
+
+class Reader:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._ignored_key: object = None
+        self._ignored_counts: Counter[int] = Counter()
+
+    def occurrences(self, term: Term, query: Query) -> Occurrences:
+        if len(term) > 1 or not query.partial:
+            return self._exact(term)
+        ignored = [word for word, *rest in query.ignored if not rest and word.startswith(term[0])]
+        return self._count(_HAS_PREFIX, _stored_word(term[0]), json.dumps(ignored))
+
+    def ignored_counts(self, ignored: frozenset[Term]) -> Counter[int]:
+        """How many of each document's words are ignored ones. Kept until the index changes."""
+        version = self._connection.execute("PRAGMA data_version").fetchall()
+        key = (ignored, version, self._connection.total_changes)
+        if key != self._ignored_key:
+            counts: Counter[int] = Counter()
+            for term in ignored:
+                for document, (count, _) in self._exact(term).items():
+                    counts[document] += count * len(term)
+            self._ignored_key, self._ignored_counts = key, counts
+        return self._ignored_counts
+
+    def documents(self, ids: Iterable[int]) -> dict[int, Document]:
+        rows = self._connection.execute(
+            """SELECT document.id, location, title, length FROM json_each(?) AS wanted
+            CROSS JOIN search_documents AS document ON document.id = wanted.value""",
+            (json.dumps(list(ids)),),
+        )
+        return {
+            document: Document(decode_location(location), title.decode(), length)
+            for document, location, title, length in rows
+        }
+
+    def size(self) -> tuple[int, int]:
+        """The number of documents, and of words in them."""
+        sql = "SELECT count(*), coalesce(sum(length), 0) FROM search_documents"
+        documents, words = self._connection.execute(sql).fetchall()[0]
+        return documents, words
+
+    def locations(self) -> list[str]:
+        rows = self._connection.execute("SELECT location FROM search_documents ORDER BY location")
+        return [decode_location(location) for (location,) in rows]
+
+    def text_between(self, document: int, first: int, last: int) -> tuple[int, bytes]:
+        """The passages that cover these positions, joined, and the position they start at."""
+        origin = document << POSITION_BITS
+        rows = self._connection.execute(
+            """SELECT id, text FROM search_passages
+            WHERE id BETWEEN (SELECT max(id) FROM search_passages WHERE id <= ?) AND ? ORDER BY id""",
+            (origin + max(first, 1), origin + min(last, LAST_POSITION)),
+        ).fetchall()
+        return rows[0][0] - origin, b"".join([text for _, text in rows])
+
+    def postings(self) -> Iterator[Posting]:
+        """The whole index, by word, location and position. A long list comes in several parts.
+
+        SQLite sorts one word at a time, on disk if need be, so memory does not follow the text.
+        """
+        # The sorter is stable, so each group's positions stay in FTS5's ascending order.
+        sql = f"""SELECT location, positions FROM (
+                SELECT doc >> 16 AS part, group_concat({_POSITION}, ', ') AS positions
+                FROM search_instances WHERE {_IS_WORD} GROUP BY part
+            ) CROSS JOIN search_documents ON id = part >> {POSITION_BITS - 16}
+            ORDER BY location, part"""
+        for (stored,) in self._connection.execute("SELECT CAST(term AS BLOB) FROM search_terms"):
+            word = stored.decode(errors="ignore")  # an overlong word may end in half a character
+            for location, positions in self._connection.execute(sql, (stored,)):
+                yield Posting(word, decode_location(location), positions)
+
+    def _exact(self, term: Term) -> Occurrences:
+        return self._phrase(term) if len(term) > 1 else self._count(_IS_WORD, _stored_word(term[0]))
+
+    def _count(self, condition: str, *values: object) -> Occurrences:
+        rows = self._connection.execute(
+            f"""SELECT doc >> {POSITION_BITS}, count(*), min({_POSITION})
+            FROM search_instances WHERE {condition} GROUP BY 1""",
+            values,
+        )
+        return {document: (count, first) for document, count, first in rows}
+
+    def _phrase(self, term: Term) -> Occurrences:
+        """Found by position and not by MATCH, since a phrase may span two passages."""
+        starts = set(self._places(term[0], 0))
+        for distance, word in enumerate(term[1:], 1):
+            if starts:
+                starts.intersection_update(self._places(word, distance))
+        found: Occurrences = {}
+        for place in sorted(starts):
+            count, first = found.get(place >> POSITION_BITS, (0, place & LAST_POSITION))
+            found[place >> POSITION_BITS] = (count + 1, first)
+        return found
+
+    def _places(self, word: str, distance: int) -> list[int]:
+        """The places that lie `distance` words before an occurrence of `word`."""
+        sql = f"SELECT json_group_array(doc + offset - ?) FROM search_instances WHERE {_IS_WORD}"
+        rows = self._connection.execute(sql, (distance, _stored_word(word))).fetchall()
+        places: list[int] = json.loads(rows[0][0])
+        return places
+
+
+def _stored_word(word: str) -> bytes:
+    return word.encode()[:_LONGEST_WORD]
