@@ -1,0 +1,24 @@
+"""Crawl a site, check its links and search its text. Each name is imported on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crawler.errors import CrawlError as CrawlError
+    from crawler.errors import StoreError as StoreError
+
+_HOMES = {
+    "CrawlError": "errors",
+    "StoreError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'crawler' has no attribute {name!r}")
+    return getattr(import_module(f"crawler.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})
