@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from crawler.errors import CrawlError as CrawlError
     from crawler.errors import StoreError as StoreError
+    from crawler.index import Index as Index
 
 _HOMES = {
     "CrawlError": "errors",
+    "Index": "index",
     "StoreError": "errors",
 }
 __all__ = list(_HOMES)

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 
@@ -15,9 +15,18 @@ _MOST_READ_AHEAD = 32
 
 
 def index_folder(
-    index: Index, folder: str, encoding: str | None, threads: int, warn: Callable[[str], None]
+    index: Index,
+    folder: str,
+    *,
+    encoding: str | None,
+    threads: int,
+    warn: Callable[[str], None],
+    outputs: Collection[str] = (),
 ) -> Tally:
-    """Index each `.txt` file under its absolute path, and drop those that have been deleted."""
+    """Index each `.txt` file under its absolute path, and drop those that have been deleted.
+
+    `outputs` are the real paths of files that the caller is about to overwrite; they stay out.
+    """
     tally = Tally("file")
 
     def leave_out(path: str, error: OSError | UndecodableText) -> None:
@@ -28,6 +37,9 @@ def index_folder(
     paths = _text_files(folder, lambda error: leave_out(error.filename, error))
     with index.batch():
         for path, text in _read_ahead(paths, encoding, threads):
+            if outputs and os.path.realpath(path) in outputs:
+                tally.left_out["this command's output"] += 1
+                continue
             try:
                 index.add(path, text.result())
             except (OSError, UndecodableText) as error:

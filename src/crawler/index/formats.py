@@ -1,10 +1,12 @@
 """The text formats of the index file and the results file."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import BinaryIO
 
 from crawler.index.hits import Hit
 from crawler.index.reader import Posting
+from crawler.printable import printable
 
 
 def write_postings(postings: Iterable[Posting], file: BinaryIO) -> None:
@@ -28,5 +30,7 @@ def format_results(query: str, hits: Iterable[Hit]) -> str:
     return f"{query}\n{''.join(lines)}\n"
 
 
+@lru_cache(maxsize=1 << 14)
 def _quoted(location: str) -> str:
-    return f'"{location}"'
+    """On one line and in valid Unicode, whatever a file is called."""
+    return f'"{printable(location)}"'.encode(errors="backslashreplace").decode()

@@ -1,13 +1,10 @@
 """`Index`: the public face of the inverted index, with its locking and transactions."""
 
 import os
-import sqlite3
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, Literal, Self
 
-from crawler.index import tables
 from crawler.index.formats import write_postings
 from crawler.index.hits import Hit, Hits
 from crawler.index.passages import passages
@@ -15,22 +12,28 @@ from crawler.index.query import Query
 from crawler.index.ranking import Match, ranked_matches
 from crawler.index.reader import Reader
 from crawler.index.snippets import WORDS_AFTER, WORDS_BEFORE, Excerpt
+from crawler.index.tables import prepare_tables
 from crawler.index.writer import Writer
+from crawler.store import Store
 
 
 class Index:
-    """A thread-safe inverted index, kept in the SQLite file `path` or in a temporary one."""
+    """A thread-safe inverted index, kept in the SQLite file `path` or in a temporary one.
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self._connection = sqlite3.connect(
-            path or "", isolation_level=None, check_same_thread=False
-        )
-        self._lock = threading.RLock()
-        self._writer = Writer(self._connection)
-        self._reader = Reader(self._connection)
-        if tables.stored_version(self._connection) is None:
-            with self.batch():
-                tables.create_tables(self._connection)
+    `path` may also be an open `Store`, to share it with a crawl. The caller then closes it.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | Store | None = None) -> None:
+        self.store = path if isinstance(path, Store) else Store(path)
+        self._owns_store = self.store is not path
+        self._writer = Writer(self.store.db)
+        self._reader = Reader(self.store.db)
+        self._in_batch = False
+        try:
+            prepare_tables(self.store)
+        except BaseException:
+            self.close()
+            raise
 
     def add(self, location: str, text: str | Iterable[str], title: str = "") -> None:
         """Index `text` under `location`, in place of any earlier document there.
@@ -56,8 +59,17 @@ class Index:
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Commit the changes made in the block together, or none of them. Other threads wait."""
-        with self._lock, self._transaction("BEGIN IMMEDIATE"):
-            yield
+        with self.store.transaction():
+            if self._in_batch:
+                yield
+                return
+            self._in_batch = True
+            try:
+                yield
+                self._writer.flush()
+            finally:
+                self._in_batch = False
+                self._writer.discard()
 
     def search(
         self,
@@ -99,9 +111,13 @@ class Index:
         with self._reading() as reader:
             return reader.size()[0]
 
+    def __contains__(self, location: str) -> bool:
+        with self._reading() as reader:
+            return reader.holds(os.fspath(location))
+
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        if self._owns_store:
+            self.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -123,25 +139,9 @@ class Index:
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
         """One snapshot, which includes the changes still held back."""
-        with self._lock, self._transaction("BEGIN"):
+        with self.store.reading():
             self._writer.flush()
             yield self._reader
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
-        """Join the transaction that is open, or else run one."""
-        if self._connection.in_transaction:
-            yield
-            return
-        self._connection.execute(begin)
-        try:
-            yield
-            self._writer.flush()
-            self._connection.commit()
-        except BaseException:
-            self._writer.discard()
-            self._connection.rollback()
-            raise
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, str]) -> None:

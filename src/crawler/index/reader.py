@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from crawler.index.query import Query, Term
-from crawler.index.tables import LAST_POSITION, POSITION_BITS, decode_location
+from crawler.index.tables import LAST_POSITION, POSITION_BITS, decode_location, encode_location
 
 # For each document id: how often a term occurs in it, and the position where it first does.
 Occurrences = dict[int, tuple[int, int]]
@@ -75,6 +75,10 @@ class Reader:
         documents, words = self._connection.execute(sql).fetchall()[0]
         return documents, words
 
+    def holds(self, location: str) -> bool:
+        sql = "SELECT 1 FROM search_documents WHERE location = ?"
+        return bool(self._connection.execute(sql, (encode_location(location),)).fetchall())
+
     def locations(self) -> list[str]:
         rows = self._connection.execute("SELECT location FROM search_documents ORDER BY location")
         return [decode_location(location) for (location,) in rows]
@@ -84,7 +88,8 @@ class Reader:
         origin = document << POSITION_BITS
         rows = self._connection.execute(
             """SELECT id, text FROM search_passages
-            WHERE id BETWEEN (SELECT max(id) FROM search_passages WHERE id <= ?) AND ? ORDER BY id""",
+            WHERE id BETWEEN (SELECT max(id) FROM search_passages WHERE id <= ?) AND ?
+            ORDER BY id""",
             (origin + max(first, 1), origin + min(last, LAST_POSITION)),
         ).fetchall()
         return rows[0][0] - origin, b"".join([text for _, text in rows])

@@ -6,6 +6,9 @@ so the row id plus the offset that FTS5 reports is the place of any word.
 
 import sqlite3
 
+from crawler.errors import StoreError
+from crawler.store import Store
+
 FORMAT_VERSION = 1
 POSITION_BITS = 32
 LAST_POSITION = (1 << POSITION_BITS) - 1
@@ -32,18 +35,26 @@ _SCHEMA = (
 )
 
 
-def stored_version(connection: sqlite3.Connection) -> int | None:
-    """The format of the index in this database, or None if it has no index."""
-    if not connection.execute(
-        "SELECT 1 FROM sqlite_master WHERE name = 'search_format'"
-    ).fetchall():
+def prepare_tables(store: Store) -> None:
+    """Make the tables if the store has none, and refuse those of a newer format."""
+    with store.reading() as db:
+        version = _stored_version(db)
+    if version is None:
+        with store.transaction() as db:
+            if _stored_version(db) is None:  # another process may have come first
+                for statement in _SCHEMA:
+                    db.execute(statement)
+    elif version > FORMAT_VERSION:
+        raise StoreError(
+            f"the index in {store.path} is from a newer version (format {version}; this one reads "
+            f"{FORMAT_VERSION}), so it was left alone; upgrade urlcore or name another file"
+        )
+
+
+def _stored_version(db: sqlite3.Connection) -> int | None:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'search_format'").fetchall():
         return None
-    return int(connection.execute("SELECT max(version) FROM search_format").fetchall()[0][0])
-
-
-def create_tables(connection: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
-        connection.execute(statement)
+    return int(db.execute("SELECT version FROM search_format").fetchall()[0][0])
 
 
 def encode_location(location: str) -> bytes:

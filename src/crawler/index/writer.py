@@ -92,7 +92,8 @@ class Writer:
         first = document << POSITION_BITS
         stored = self._connection.execute(
             """SELECT title, NULL FROM search_documents WHERE id = ? UNION ALL SELECT * FROM (
-                SELECT text, folded FROM search_passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?
+                SELECT text, folded FROM search_passages
+                WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?
             )""",
             (document, first, first + LAST_POSITION, BATCH_PASSAGES),
         ).fetchall()
