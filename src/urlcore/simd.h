@@ -144,6 +144,24 @@ SIMD_INLINE uint64_t span_load_word(const uint8_t *data, ptrdiff_t i, int width)
     return word;
 }
 
+SIMD_INLINE void span_store_word(uint8_t *out, ptrdiff_t i, ptrdiff_t width, uint64_t word) {
+    uint32_t half = (uint32_t)word;
+    if (width == 8) memcpy(out + i, &word, 8);
+    else memcpy(out + i, &half, 4);
+}
+
+SIMD_INLINE uint64_t span_wrap(uint64_t word) { return word; }
+
+SIMD_INLINE uint64_t span_high_product(uint64_t a, uint64_t b) {
+#if defined(__SIZEOF_INT128__)
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+#else
+    uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
+    uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
+    return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
+#endif
+}
+
 SIMD_INLINE void span_prefetch(const uint64_t *words, ptrdiff_t i) {
 #if defined(__GNUC__)
     __builtin_prefetch(words + i);

@@ -7,6 +7,7 @@ from libc.string cimport memcpy
 
 ctypedef const unsigned char* Bytes
 ctypedef unsigned char* Buffer
+ctypedef const char* Message
 ctypedef uint64_t* Words
 ctypedef unsigned char Byte
 ctypedef Py_ssize_t Index
@@ -37,6 +38,9 @@ cdef extern from "simd.h" nogil:
     Flag equal "span_equal" (Bytes, Index, Index, const char*)
     int compare "span_compare" (Bytes, Index, Index, Bytes, Index, Index)
     Word load_word "span_load_word" (Bytes, Index, int)
+    void store_word "span_store_word" (Buffer, Index, Index, Word)
+    Word wrap "span_wrap" (Word)
+    Word high_product "span_high_product" (Word, Word)
     void prefetch "span_prefetch" (Words, Index)
 
 vec_detect()

@@ -4,10 +4,12 @@ A search of `data[i:end]` returns `end` when it finds nothing.
 """
 
 import re
+import sys
 from typing import TypeAlias
 
 Bytes: TypeAlias = bytes | bytearray  # const unsigned char *
 Buffer: TypeAlias = bytearray  # unsigned char *
+Message: TypeAlias = bytes  # const char *
 Words: TypeAlias = memoryview  # uint64_t *
 Byte: TypeAlias = int  # unsigned char
 Index: TypeAlias = int  # Py_ssize_t
@@ -94,6 +96,21 @@ def compare(a: Bytes, i: Index, a_end: Index, b: Bytes, j: Index, b_end: Index) 
 def load_word(data: Bytes, i: Index, width: Index) -> Word:
     """The little-endian number in the `width` bytes at `i`."""
     return int.from_bytes(data[i : i + width], "little")
+
+
+def store_word(out: Buffer, i: Index, width: Index, word: Word) -> None:
+    """Store 4 or 8 bytes, in the machine's byte order."""
+    out[i : i + width] = word.to_bytes(width, sys.byteorder)
+
+
+def wrap(number: int) -> Word:
+    """The low 64 bits, which is all that C keeps."""
+    return number & 0xFFFF_FFFF_FFFF_FFFF
+
+
+def high_product(a: Word, b: Word) -> Word:
+    """The high 64 bits of the product."""
+    return a * b >> 64
 
 
 def prefetch(words: Words, i: Index) -> None:

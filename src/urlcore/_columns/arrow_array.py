@@ -1,0 +1,60 @@
+"""pyarrow arrays and chunked arrays, and whatever else exports itself as Arrow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow
+
+from urlcore._columns.arrow_storage import VIEW, ArrowStorage, is_coded
+from urlcore._columns.column import Column
+from urlcore._parts import Parts
+
+
+class ArrowColumn(Column):
+    def __init__(self, source: Any) -> None:
+        if not isinstance(source, pyarrow.Array | pyarrow.ChunkedArray):
+            single = hasattr(source, "__arrow_c_array__")
+            source = pyarrow.array(source) if single else pyarrow.chunked_array(source)
+        self.source = source
+        self.storage: ArrowStorage = ArrowStorage.of(source)
+
+    def map_categories(self, convert: Callable[[Any], Any]) -> Any:
+        if not is_coded(self.source.type) or self.storage.type is VIEW:
+            return None
+        results = []
+        for chunk in self.storage.chunks:
+            if len(chunk.dictionary) > len(chunk):
+                return None
+            coded = convert(chunk.dictionary).dictionary_encode()
+            indices = coded.indices.take(chunk.indices)
+            if indices.null_count != chunk.indices.null_count:
+                return None
+            results.append(pyarrow.DictionaryArray.from_arrays(indices, coded.dictionary))
+        return self.shaped(results)
+
+    def shaped(self, chunks: list[Any]) -> Any:
+        return (
+            chunks[0] if isinstance(self.source, pyarrow.Array) else pyarrow.chunked_array(chunks)
+        )
+
+    def texts(self, result: list[Any]) -> Any:
+        if is_coded(self.source.type):
+            result = [chunk.dictionary_encode() for chunk in result]
+        return self.shaped(result)
+
+    def fingerprints(self, words: Any, missing: Any) -> Any:
+        return self.shaped([number_array(words, missing)])
+
+    def table(self, parts: Parts[Any, Any]) -> Any:
+        return pyarrow.table(list(map(pyarrow.chunked_array, parts)), names=parts._fields)
+
+
+def number_array(words: Any, missing: Any) -> Any:
+    """`pyarrow.array` would do, but it imports pandas."""
+    import numpy
+
+    validity = None if missing is None else numpy.packbits(~missing, bitorder="little")
+    buffers = [None if validity is None else pyarrow.py_buffer(validity), pyarrow.py_buffer(words)]
+    return pyarrow.Array.from_buffers(pyarrow.from_numpy_dtype(words.dtype), len(words), buffers)

@@ -1,0 +1,83 @@
+"""pandas Series and Index. Arrow-backed ones are read in place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy
+import pandas
+
+from urlcore._columns.column import Column, ObjectStorage
+from urlcore._columns.numpy_array import object_array
+from urlcore._parts import Parts
+
+
+class PandasColumn(Column):
+    def __init__(self, source: Any) -> None:
+        self.source = source
+        self.dtype = source.dtype
+        self.arrow: Any = None
+        if getattr(self.dtype, "storage", None) == "pyarrow":
+            from urlcore._columns.arrow_array import ArrowColumn
+
+            self.arrow = ArrowColumn(source.array.__arrow_array__())
+            self.storage = self.arrow.storage
+        else:
+            objects = cache(lambda: numpy.asarray(source.array, object))
+            self.storage = ObjectStorage(len(source), lambda i, end: objects()[i:end].tolist())
+
+    def map_categories(self, convert: Callable[[Any], Any]) -> Any:
+        if not isinstance(self.dtype, pandas.CategoricalDtype):
+            return None
+        old = self.source.array.codes
+        categories = self.dtype.categories
+        if len(categories) > len(old) or categories.dtype.kind not in "OU":
+            return None
+        renumbered, merged = convert(categories).factorize()
+        codes = numpy.append(renumbered, -1)[old]
+        if numpy.count_nonzero(codes < 0) != numpy.count_nonzero(old < 0):
+            return None
+        return self.shaped(pandas.Categorical.from_codes(codes, merged, validate=False))
+
+    def shaped(self, values: Any) -> Any:
+        """An explicit dtype keeps pandas from turning object into its own string type."""
+        name, dtype = self.source.name, values.dtype
+        if isinstance(self.source, pandas.Index):
+            return pandas.Index(values, dtype=dtype, name=name, copy=False)
+        return pandas.Series(values, self.source.index, dtype, name, copy=False)
+
+    def text_array(self, result: Any) -> Any:
+        if self.arrow is None:
+            values = object_array(result)
+            is_text = isinstance(self.dtype, pandas.StringDtype)
+            return pandas.array(values, self.dtype, copy=False) if is_text else values
+        if isinstance(self.dtype, pandas.StringDtype):
+            return self.dtype.__from_arrow__(self.arrow.shaped(result))
+        return pandas.arrays.ArrowExtensionArray(self.arrow.shaped(result))
+
+    def texts(self, result: Any) -> Any:
+        if isinstance(self.dtype, pandas.CategoricalDtype):
+            return self.shaped(pandas.Categorical(result))
+        if isinstance(self.dtype, pandas.ArrowDtype):
+            return self.shaped(pandas.arrays.ArrowExtensionArray(self.arrow.texts(result)))
+        return self.shaped(self.text_array(result))
+
+    def fingerprints(self, words: Any, missing: Any) -> Any:
+        """Nullable even with no null: a later join would make floats of plain integers."""
+        mask = numpy.zeros(len(words), bool) if missing is None else missing
+        return self.shaped(pandas.arrays.IntegerArray(words, mask))
+
+    def table(self, parts: Parts[Any, Any]) -> Any:
+        index = self.source.index if isinstance(self.source, pandas.Series) else None
+        columns = {}
+        for name, part in parts._asdict().items():
+            values = self.port_array(part) if name == "port" else self.text_array(part)
+            columns[name] = pandas.Series(values, index, values.dtype, copy=False)
+        return pandas.DataFrame(columns, copy=False)
+
+    def port_array(self, ports: Any) -> Any:
+        if self.arrow is None:
+            return pandas.array(ports, "Int32")
+        return pandas.Int32Dtype().__from_arrow__(self.arrow.shaped(ports))

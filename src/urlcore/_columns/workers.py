@@ -1,0 +1,63 @@
+"""Shares a column's batches among threads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from threading import Thread
+from typing import Any, TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# A thread costs about as much to start as half a batch takes, so it must get a few.
+ROWS_PER_THREAD = 16384
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """The calling thread works too, so it sees Ctrl-C within one batch."""
+
+    def __init__(self, threads: int | None, rows: int) -> None:
+        most = rows // ROWS_PER_THREAD
+        self.count = min(threads or usable_cores(), most) if most > 1 else 1
+
+    def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        """The results in order. Of several errors, the earliest job's is raised."""
+        if self.count == 1:
+            return [work(job) for job in jobs]
+        results: list[Any] = [None] * len(jobs)
+        errors: dict[int, BaseException] = {}
+        queue = enumerate(jobs)
+
+        def drain() -> None:
+            for number, job in queue:
+                try:
+                    results[number] = work(job)
+                except Exception as error:
+                    errors[number] = error
+                if errors:
+                    return
+
+        helpers = []
+        try:
+            for _ in range(self.count - 1):
+                thread = Thread(target=drain, name="urlcore")
+                thread.start()
+                helpers.append(thread)
+            drain()
+        except BaseException as error:
+            errors[-1] = error
+        for thread in helpers:
+            thread.join()
+        if errors:
+            try:
+                raise errors[min(errors)]
+            finally:
+                errors.clear()  # The traceback holds this frame, and so would hold itself.
+        return results

@@ -1,0 +1,152 @@
+"""From one input to its canonical form: clean it, parse it, apply the options."""
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.charsets import all_but
+    from urlcore._kernels.parse import write_url
+    from urlcore._kernels.parser import FAILED, Parser, fail, place_parts, run_out_of_memory
+    from urlcore._kernels.path import OPAQUE_PLAIN
+    from urlcore._kernels.plain import accept_plain
+    from urlcore._kernels.query import edit_query
+    from urlcore._kernels.rules import is_listed
+    from urlcore._kernels.spans import Bytes, ByteSet, Flag, Index, byte_set, compare, copy, skip
+    from urlcore._kernels.utf8 import is_utf8
+
+MAX_URL_SIZE = cython.declare(Index, 2 * 1024 * 1024)
+# Beyond three bytes for each of the input's: a default scheme, slashes and a longer IP address.
+SPARE_ROOM = cython.declare(Index, 64)
+NOT_TAB_OR_NEWLINE = cython.declare(ByteSet, byte_set(all_but(b"\t\n\r")))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def trim(data: Bytes, i: Index, end: Index) -> tuple[Index, Index]:
+    """Leave out the spaces and control codes at both ends."""
+    while i < end and data[i] <= ord(" "):
+        i += 1
+    while i < end and data[end - 1] <= ord(" "):
+        end -= 1
+    return i, end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_without_breaks(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
+    """Parse a copy of the input with its tabs and newlines taken out."""
+    if not parser.cleaned.reserve(end - i):
+        return run_out_of_memory(parser)
+    size: Index = 0
+    while i < end:
+        stop = skip(data, i, end, NOT_TAB_OR_NEWLINE)
+        size = copy(parser.cleaned.data, size, data, i, stop)
+        i = stop + 1
+    return write_url(parser, parser.cleaned.data, 0, size)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_input(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
+    i, end = trim(data, i, end)
+    parser.room = 3 * (end - i) + SPARE_ROOM + (parser.base.end if parser.has_base else 0)
+    if not parser.out.reserve(parser.room):
+        return run_out_of_memory(parser)
+    parser.odd_escapes = False
+    unusual = skip(data, i, end, OPAQUE_PLAIN)
+    if unusual < end:
+        if not is_utf8(data, unusual, end):
+            return fail(parser, b"it holds invalid UTF-8 or a lone surrogate")
+        if skip(data, unusual, end, NOT_TAB_OR_NEWLINE) < end:
+            return write_without_breaks(parser, data, i, end)
+    return write_url(parser, data, i, end)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def parse(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
+    if end - start > MAX_URL_SIZE:
+        return fail(parser, b"it is over the limit of 2 MiB")
+    size = write_input(parser, data, start, end)
+    if size < 0:
+        return FAILED
+    if size > MAX_URL_SIZE:
+        return fail(parser, b"its canonical form is over the limit of 2 MiB")
+    parser.text = parser.out.data
+    parser.start = 0
+    parser.end = size
+    parser.changed = size != end - start or compare(parser.text, 0, size, data, start, end) != 0
+    return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def remove_userinfo(parser: Parser) -> Index:
+    """Only a parsed result has userinfo, so the result is in the output buffer."""
+    gone = parser.host - (parser.scheme_end + 2)
+    copy(parser.out.data, parser.host - gone, parser.text, parser.host, parser.end)
+    parser.changed = True
+    return place_parts(parser, parser, -gone)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def apply_edits(parser: Parser) -> Index:
+    if parser.rules.schemes.size:
+        colon = max(parser.scheme_end - 1, parser.start)
+        if not is_listed(parser.rules.schemes, parser.text, parser.start, colon):
+            return fail(parser, b"its scheme is not one of those allowed by schemes=")
+    if parser.rules.drop_userinfo and parser.host > parser.scheme_end + 2:
+        remove_userinfo(parser)
+    if parser.rules.drop_fragment and parser.fragment < parser.end:
+        parser.end = parser.fragment
+        parser.changed = True
+    if parser.query < parser.fragment and (
+        parser.rules.sort_query or parser.rules.drop_params.size
+    ):
+        return edit_query(parser)
+    return parser.end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def parse_any(parser: Parser, data: Bytes, start: Index, end: Index) -> Flag:
+    if end - start <= MAX_URL_SIZE and accept_plain(parser, data, start, end):
+        return True
+    return parse(parser, data, start, end) >= 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def canonical(parser: Parser, data: Bytes, start: Index, end: Index) -> Flag:
+    """Leave the canonical form of `data[start:end]` in the parser, or else the reason why not."""
+    if not parse_any(parser, data, start, end):
+        return False
+    return not parser.rules.edits or apply_edits(parser) >= 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def parse_base(parser: Parser, data: Bytes, size: Index) -> Flag:
+    """Resolve against `data[:size]` from now on."""
+    parser.has_base = False
+    parser.base_text.size = 0
+    if not parse_any(parser, data, 0, size):
+        return False
+    if not parser.base_text.append(parser.text, 0, parser.end):
+        return run_out_of_memory(parser) >= 0
+    parser.base.text = parser.base_text.data
+    parser.base.kind = parser.kind
+    parser.base.scheme_end = parser.scheme_end
+    place_parts(parser.base, parser, 0)
+    parser.has_base = True
+    return True

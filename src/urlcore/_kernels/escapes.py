@@ -1,0 +1,146 @@
+"""Percent-encoding, and RFC 3986's rule for which escapes are the same character."""
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.charsets import ALPHANUMERIC, hex_value
+    from urlcore._kernels.parser import Parser
+    from urlcore._kernels.spans import (
+        Buffer,
+        Byte,
+        Bytes,
+        ByteSet,
+        Flag,
+        Index,
+        byte_set,
+        copy,
+        find,
+        has,
+        skip,
+        view,
+    )
+
+UNRESERVED_BYTES = ALPHANUMERIC + b"-._~"
+UNRESERVED = cython.declare(ByteSet, byte_set(UNRESERVED_BYTES))
+HEX_DIGITS = cython.declare(Bytes, b"0123456789ABCDEF")
+
+# For each byte, its value as an upper-case hexadecimal digit, or 255.
+UPPER_HEX_TABLE = bytes([b"0123456789ABCDEF".find(byte) & 255 for byte in range(256)])
+UPPER_HEX = cython.declare(Bytes, view(UPPER_HEX_TABLE))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_escape(out: Buffer, size: Index, byte: Byte) -> Index:
+    out[size] = ord("%")
+    out[size + 1] = HEX_DIGITS[byte >> 4]
+    out[size + 2] = HEX_DIGITS[byte & 15]
+    return size + 3
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def escaped_byte(data: Bytes, i: Index, end: Index) -> Index:
+    """The byte that the `%` at `i` stands for, or -1 if it is a stray one."""
+    if end - i < 3:
+        return -1
+    high, low = hex_value(data[i + 1]), hex_value(data[i + 2])
+    return -1 if high < 0 or low < 0 else high * 16 + low
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def skip_normal_escapes(data: Bytes, i: Index, end: Index) -> Index:
+    """Pass the escapes at `i` that normalising would leave as they are."""
+    while end - i >= 3 and data[i] == ord("%"):
+        high, low = UPPER_HEX[data[i + 1]], UPPER_HEX[data[i + 2]]
+        if (high | low) > 15 or has(UNRESERVED, high * 16 + low):
+            break
+        i += 3
+    return i
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_unplain(parser: Parser, size: Index, data: Bytes, i: Index, end: Index) -> Index:
+    """Write the one byte at `i`, which is `%` or needs an escape."""
+    out = parser.out.data
+    if data[i] != ord("%"):
+        return write_escape(out, size, data[i])
+    if skip_normal_escapes(data, i, min(i + 3, end)) == i:
+        parser.odd_escapes = True
+    out[size] = ord("%")
+    return size + 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_encoded(
+    parser: Parser, size: Index, data: Bytes, i: Index, end: Index, plain: ByteSet
+) -> Index:
+    """Write `data[i:end]`, escaping each byte that is not `plain`. A `%` is kept."""
+    while i < end:
+        if has(plain, data[i]):
+            stop = skip(data, i, end, plain)
+            size = copy(parser.out.data, size, data, i, stop)
+            i = stop
+        else:
+            size = write_unplain(parser, size, data, i, end)
+            i += 1
+    return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def has_stray_percent(data: Bytes, i: Index, end: Index) -> Flag:
+    while i < end:
+        if escaped_byte(data, i, end) < 0:
+            return True
+        i = find(data, i + 3, end, ord("%"))
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def normalize_piece(out: Buffer, size: Index, i: Index, end: Index, decode: Flag) -> Index:
+    """Move `out[i:end]`, which starts with `%`, down to `size` with its escapes normalised.
+
+    A piece with a stray `%` stays as it is: decoding `%%32%65` would make a new escape.
+    """
+    if has_stray_percent(out, i, end):
+        return copy(out, size, out, i, end)
+    while i < end:
+        byte = cython.cast(Byte, escaped_byte(out, i, end))
+        stop = find(out, i + 3, end, ord("%"))
+        if decode and has(UNRESERVED, byte):
+            out[size] = byte
+            size += 1
+        else:
+            size = write_escape(out, size, byte)
+        size = copy(out, size, out, i + 3, stop)
+        i = stop
+    return size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def normalize_pieces(out: Buffer, i: Index, end: Index, separator: Byte) -> Index:
+    """Normalise the escapes of each segment or field of `out[i:end]`, and return its new end."""
+    size = i = find(out, i, end, ord("%"))
+    while i < end:
+        stop = find(out, i, end, separator)
+        size = normalize_piece(out, size, i, stop, True)
+        i = find(out, stop, end, ord("%"))
+        size = copy(out, size, out, stop, i)
+    return size

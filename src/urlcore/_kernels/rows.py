@@ -1,0 +1,32 @@
+"""A batch of input rows, interpreted. `_glue/rows.pxi` reads Arrow memory in place instead."""
+
+from typing import Any
+
+from urlcore._kernels.spans import Bytes, Index
+from urlcore._kernels.values import ABSENT, NOT_TEXT, prepare_values
+
+
+class Rows:
+    def __init__(self, values: list[object]) -> None:
+        self.values = values
+        self.count = len(values)
+
+
+def object_rows(values: list[object]) -> Rows:
+    """Takes the list over."""
+    return Rows(prepare_values(values))
+
+
+def arrow_rows(array: Any) -> Rows:
+    """`array` is a pyarrow array of strings or binaries: plain, large or view."""
+    return Rows(array.cast("large_binary").to_pylist())
+
+
+def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
+    """A row's bytes and their number, or in place of that ABSENT or NOT_TEXT."""
+    value = rows.values[row]
+    if type(value) is str:
+        value = value.encode("ascii")
+    if type(value) is bytes:
+        return value, len(value)
+    return b"", ABSENT if value is None else NOT_TEXT

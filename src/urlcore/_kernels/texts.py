@@ -1,0 +1,157 @@
+"""A batch of output rows, and writing it out as Python strings or as Arrow memory."""
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.objects import buffer_view, is_ascii_text
+    from urlcore._kernels.rows import Rows, row_text
+    from urlcore._kernels.spans import Buffer, Bytes, Flag, Index, ascii_text, copy, store_word
+    from urlcore._kernels.values import ABSENT
+    from urlcore._kernels.vectors import ByteVector, IndexVector
+
+# In place of a row's size: it is the input row itself, so it has not been copied.
+AS_GIVEN = cython.declare(Index, -3)
+# A view's offset has 31 bits, so a longer run of memory is seen through a window at each GiB.
+VIEW_WINDOW_BITS = 30
+WINDOW_BITS = cython.declare(Index, VIEW_WINDOW_BITS)
+
+
+@cython.final
+@cython.cclass
+class Texts:
+    rows: Rows
+    sizes: IndexVector
+    text: ByteVector
+    total: Index
+    nulls: Index
+    changes: Index
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.sizes = IndexVector()
+        self.text = ByteVector()
+        self.total = self.nulls = self.changes = 0
+        if not self.sizes.reserve(rows.count):
+            raise MemoryError
+
+    def tally(self) -> tuple[int, int, int]:
+        """The bytes in all rows, the null rows, and the rows that differ from the input."""
+        return self.total, self.nulls, self.changes
+
+    def to_list(self) -> list[object]:
+        """For rows of Python objects. A row that has not changed is the same object."""
+        values: list[object] = self.rows.values.copy()
+        i: Index = 0
+        for row in range(self.rows.count):
+            size = self.sizes.data[row]
+            if size >= 0:
+                values[row] = ascii_text(self.text.data, i, i + size)
+                i += size
+            elif size == ABSENT:
+                values[row] = None
+            elif not is_ascii_text(values[row]):
+                data, size = row_text(self.rows, row)
+                values[row] = ascii_text(data, 0, size)
+        return values
+
+    def write_arrow(
+        self,
+        validity: object,
+        entries: object,
+        width: Index,
+        first: Index,
+        data: object,
+        position: Index,
+    ) -> None:
+        """Write rows `first` and on of an array, and their bytes from `position` on.
+
+        `entries` are offsets of `width` 4 or 8, or views of `width` 16. `first` is a multiple
+        of 8, so that batches share no byte of `validity`.
+        """
+        entry_memory, data_memory = buffer_view(entries), buffer_view(data)
+        has_nulls: Flag = validity is not None
+        bits = buffer_view(validity) if has_nulls else entry_memory
+        with cython.nogil:
+            write_rows(self, entry_memory, width, first, data_memory, position)
+            if has_nulls:
+                write_validity(self, bits, first)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_text(texts: Texts, row: Index, data: Bytes, i: Index, end: Index) -> Flag:
+    texts.sizes.data[row] = end - i
+    texts.total += end - i
+    texts.changes += 1
+    return texts.text.append(data, i, end)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_as_given(texts: Texts, row: Index, size: Index) -> Flag:
+    texts.sizes.data[row] = AS_GIVEN
+    texts.total += size
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_null(texts: Texts, row: Index) -> Flag:
+    texts.sizes.data[row] = ABSENT
+    texts.nulls += 1
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_view(entries: Buffer, at: Index, data: Bytes, position: Index, size: Index) -> Index:
+    store_word(entries, at, 4, size)
+    if size <= 12:
+        store_word(entries, at + 4, 4, 0)
+        store_word(entries, at + 8, 8, 0)
+        return copy(entries, at + 4, data, position, position + size)
+    store_word(entries, at + 8, 4, position >> WINDOW_BITS)
+    store_word(entries, at + 12, 4, position & ((1 << WINDOW_BITS) - 1))
+    return copy(entries, at + 4, data, position, position + 4)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_rows(
+    texts: Texts, entries: Buffer, width: Index, first: Index, out: Buffer, position: Index
+) -> Index:
+    i: Index = 0
+    for row in range(texts.rows.count):
+        start = position
+        size = texts.sizes.data[row]
+        if size == AS_GIVEN:
+            data, size = row_text(texts.rows, row)
+            position = copy(out, position, data, 0, size)
+        elif size > 0:
+            position = copy(out, position, texts.text.data, i, i + size)
+            i += size
+        if width == 16:
+            write_view(entries, 16 * (first + row), out, start, position - start)
+        else:
+            store_word(entries, width * (first + row + 1), width, position)
+    return position
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_validity(texts: Texts, bits: Buffer, first: Index) -> Index:
+    for row in range(texts.rows.count):
+        place = (first + row) >> 3
+        earlier = bits[place] if row & 7 else 0
+        bits[place] = earlier | (texts.sizes.data[row] != ABSENT) << (row & 7)
+    return texts.rows.count

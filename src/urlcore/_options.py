@@ -1,0 +1,123 @@
+"""The canonicaliser's options: their names, defaults and checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import index
+from typing import Any, NamedTuple
+
+from urlcore._cells import is_one_value, shown
+from urlcore._errors import hide_password
+
+TRACKING_PARAMS = (
+    "utm_*",
+    "gclid",
+    "dclid",
+    "gbraid",
+    "wbraid",
+    "gad_source",
+    "srsltid",
+    "fbclid",
+    "msclkid",
+    "ttclid",
+    "twclid",
+    "yclid",
+    "mc_cid",
+    "mc_eid",
+)
+GUESSABLE_SCHEMES = ("http", "https", "ws", "wss", "ftp")
+
+
+class Options(NamedTuple):
+    schemes: tuple[str, ...] | None = None
+    default_scheme: str | None = None
+    normalize_escapes: bool = True
+    drop_fragment: bool = False
+    drop_userinfo: bool = False
+    drop_params: tuple[str, ...] = ()
+    sort_query: bool = False
+    strict: bool = False
+    errors: str = "raise"
+    threads: int | None = None
+
+
+def check_options(given: Options) -> Options:
+    """The options as a caller gave them, checked and in one spelling."""
+    if given.errors not in ("raise", "null"):
+        raise ValueError(f"errors must be 'raise' or 'null', not {given.errors!r}")
+    return Options(
+        schemes=None if given.schemes is None else _schemes(given.schemes),
+        default_scheme=_default_scheme(given.default_scheme),
+        normalize_escapes=_switch("normalize_escapes", given.normalize_escapes),
+        drop_fragment=_switch("drop_fragment", given.drop_fragment),
+        drop_userinfo=_switch("drop_userinfo", given.drop_userinfo),
+        drop_params=_params(() if given.drop_params is None else given.drop_params),
+        sort_query=_switch("sort_query", given.sort_query),
+        strict=_switch("strict", given.strict),
+        errors=given.errors,
+        threads=None if given.threads is None else _threads(given.threads),
+    )
+
+
+def _switch(option: str, value: object) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{option} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _threads(value: Any) -> int:
+    if not hasattr(value, "__index__") or index(value) < 1:
+        raise ValueError(f"threads must be 1 or more, or None for every core, not {value!r}")
+    return index(value)
+
+
+def _names(option: str, value: object) -> set[str]:
+    names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    for name in names:
+        if not isinstance(name, str):
+            raise TypeError(f"{option} takes names as str, not {name!r}")
+    return set(map(str, names))
+
+
+def _schemes(value: object) -> tuple[str, ...]:
+    names = {name.lower() for name in _names("schemes", value)}
+    if not names:
+        raise ValueError("schemes is empty, which would refuse every URL; None allows any scheme")
+    for name in names:
+        plain = name.isascii() and all(char.isalnum() or char in "+-." for char in name)
+        if not (plain and name[:1].isalpha()):
+            raise ValueError(f"schemes takes bare names such as 'https', not {name!r}")
+    return tuple(sorted(names))
+
+
+def _default_scheme(value: object) -> str | None:
+    if value is None:
+        return None
+    if not isinstance(value, str) or value.lower() not in GUESSABLE_SCHEMES:
+        choices = ", ".join(GUESSABLE_SCHEMES)
+        raise ValueError(f"default_scheme must be one of {choices}, not {value!r}")
+    return value.lower()
+
+
+def _params(value: object) -> tuple[str, ...]:
+    names = _names("drop_params", value)
+    for name in names:
+        if not name or any(separator in name for separator in "&=#"):
+            raise ValueError(f"drop_params takes names such as 'ref' or 'utm_*', not {name!r}")
+    return tuple(sorted(names))
+
+
+def describe(name: str, base: object, options: dict[str, Any]) -> str:
+    """A `repr` that shows what differs from the defaults, and no password."""
+    defaults = Options()._asdict()
+    words = [f"{key}={value!r}" for key, value in options.items() if value != defaults[key]]
+    if base is not None:
+        words.insert(0, repr(hide_password(shown(base))) if is_one_value(base) else "<column>")
+    return f"{name}({', '.join(words)})"
+
+
+def restore_canonicalizer(base: Any, options: dict[str, Any]) -> object:
+    """Pickles name this function, so that they open with either form of the core."""
+    from urlcore import Canonicalizer
+
+    return Canonicalizer(base, **options)
