@@ -1,0 +1,142 @@
+"""The command line."""
+
+import argparse
+from collections.abc import Sequence
+
+from urlcore._textfile import UndecodableText, lookup_encoding
+from urlcore.cli.formats import FORMATS
+
+_SUMMARY = "canonicalise the URLs in lines, CSV, TSV, JSON Lines or Parquet"
+_DESCRIPTION = """\
+Write the canonical form of each URL. Input is one URL a line, or a table (CSV, TSV,
+JSON Lines, Parquet) to which --column adds a canonical column. It may be gzipped."""
+_EPILOG = """\
+examples:
+  urlcore canonicalize urls.txt --unique --drop-fragment -o clean.txt
+  urlcore canonicalize visits.csv.gz --column url --drop-tracking-params -o clean.csv
+
+exit status:
+  0  done
+  1  done, but some rows were bad and have an empty result (0 with --errors null)
+  2  failed; the file named by -o is as it was"""
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="urlcore", description="Canonicalise URLs in bulk.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    command = parser.add_subparsers(metavar="COMMAND", required=True).add_parser(
+        "canonicalize",
+        usage="urlcore canonicalize [OPTION...] [FILE...]",
+        help=_SUMMARY,
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    _add_file_options(command)
+    _add_table_options(command)
+    _add_url_options(command)
+    # Through its parent, a command would not take options between its files.
+    if list(argv[:1]) == ["canonicalize"] and "--" not in argv:
+        return command.parse_intermixed_args(argv[1:])
+    return parser.parse_args(argv)
+
+
+def _add_file_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="the inputs; - or none means standard input")
+    add("-o", "--output", default="-", metavar="FILE", help="write here; a .gz name is gzipped")
+    add("--format", choices=FORMATS, help="the input's format (default: from its name or start)")
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="the encoding of text that has no byte order mark (default: utf-8)",
+    )
+    add("--unique", action="store_true", help="drop a row whose result was already written")
+    add("--keep-blank-lines", action="store_true", help="keep blank lines, so that rows line up")
+    add(
+        "--errors",
+        choices=("raise", "null"),
+        default="raise",
+        help="a bad row gets an empty result; raise (the default) also makes the exit status 1",
+    )
+    add("--threads", type=_threads, metavar="N", help="use N threads (default: every core)")
+
+
+def _add_table_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("tables").add_argument
+    add("--column", metavar="NAME", help="the column, or JSON key, that holds the URLs")
+    add("--output-column", metavar="NAME", help="the new column's name (default: canonical)")
+    add("--base-column", metavar="NAME", help="resolve each URL against this column's URL")
+    add(
+        "--delimiter",
+        type=_delimiter,
+        metavar="CHAR",
+        help="read and write this between fields (default: read the header's, write , or tab)",
+    )
+
+
+def _add_url_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("URLs").add_argument
+    add("--base", metavar="URL", help="resolve relative references against this URL")
+    add("--default-scheme", metavar="SCHEME", help="the scheme for input such as example.com/a")
+    add(
+        "--schemes",
+        type=_names,
+        action="extend",
+        metavar="A,B",
+        help="count a URL with any other scheme as bad",
+    )
+    add(
+        "--normalize-escapes",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="tidy %%-escapes; turn it off for signed URLs",
+    )
+    add("--drop-fragment", action="store_true", help="remove #fragment")
+    add("--drop-userinfo", action="store_true", help="remove user:password@")
+    add(
+        "--drop-params",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B*",
+        help="remove these query fields; a final * matches any ending",
+    )
+    add("--drop-tracking-params", action="store_true", help="remove utm_*, gclid, fbclid and such")
+    add("--sort-query", action="store_true", help="sort query fields by name")
+    add("--strict", action="store_true", help="count a path that climbs above the root as bad")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"urlcore {version('urlcore')}")
+        parser.exit()
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _threads(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"takes a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _delimiter(text: str) -> str:
+    if text in (r"\t", "tab"):
+        return "\t"
+    if len(text) != 1 or text == '"' or not (text.isprintable() or text in "\t\x01\x1f"):
+        raise argparse.ArgumentTypeError(f"takes one character such as ';', or 'tab', not {text!r}")
+    return text
+
+
+def _encoding(name: str) -> str:
+    try:
+        lookup_encoding(name)
+    except UndecodableText as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name

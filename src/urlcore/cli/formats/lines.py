@@ -1,0 +1,97 @@
+"""One URL a line. Whole blocks go through the core, with no Python object per row."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import compress
+from typing import BinaryIO, NamedTuple
+
+import urlcore
+from urlcore._columns.workers import usable_cores
+from urlcore.cli.job import Job
+from urlcore.cli.sources import Source
+
+_LONE_CR = re.compile(rb"\r(?!\n)")
+# Reading and writing take one thread, which cannot keep more workers than this busy.
+_MOST_WORKERS = 4
+
+
+class _Block(NamedTuple):
+    text: bytes
+    lines: int
+    empty: list[tuple[int, bytes]]  # The position and the input of each bad or blank line.
+
+
+class Lines:
+    def __init__(self, job: Job, output: BinaryIO) -> None:
+        self._job = job
+        self._output = output
+
+    def add(self, source: Source) -> None:
+        first_line = 1
+        workers = _workers(source, self._job.arguments.threads)
+        for block in _in_order(self._canonicalize, source.line_blocks(), workers):
+            self._report(source, block, first_line)
+            self._output.write(self._wanted(block))
+            self._output.flush()
+            first_line += block.lines
+
+    def close(self) -> None:
+        pass
+
+    def _canonicalize(self, text: bytes) -> _Block:
+        # The URL parser would drop a CR, and so join the lines on either side of it.
+        if b"\r" in text:
+            text = _LONE_CR.sub(b"\n", text)
+        return _Block(*self._job.canonicalize.lines(text))
+
+    def _report(self, source: Source, block: _Block, first_line: int) -> None:
+        job = self._job
+        bad = [(first_line + at, text) for at, text in block.empty if text]
+        skipped = 0 if job.arguments.keep_blank_lines else len(block.empty) - len(bad)
+        job.report.rows += block.lines - skipped
+        job.report.blank_rows += skipped
+        job.report.add_bad_rows(
+            len(bad), (f"{source.name}, line {line}: {job.explain(text)}" for line, text in bad)
+        )
+
+    def _wanted(self, block: _Block) -> bytes:
+        """The block without its blank lines and its repeats, as far as the options say."""
+        arguments = self._job.arguments
+        keep_empty = {at: bool(text) or arguments.keep_blank_lines for at, text in block.empty}
+        if not arguments.unique and all(keep_empty.values()):
+            return block.text
+        lines = block.text.split(b"\n")[:-1]
+        keep = (
+            self._job.first_sightings(lines).tolist() if arguments.unique else [True] * len(lines)
+        )
+        for at, kept in keep_empty.items():
+            keep[at] = kept
+        return b"\n".join([*compress(lines, keep), b""])
+
+
+def _workers(source: Source, threads: int | None) -> int:
+    """How many threads to start. Reading ahead in a pipe could hold back rows that are ready."""
+    size = os.fstat(source.file.fileno()).st_size if source.file.seekable() else 0
+    if size < 1 << 22 or not urlcore.COMPILED:
+        return 0
+    return min((threads or usable_cores()) - 1, _MOST_WORKERS)
+
+
+def _in_order(
+    work: Callable[[bytes], _Block], texts: Iterator[bytes], workers: int
+) -> Iterator[_Block]:
+    if not workers:
+        yield from map(work, texts)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    started: deque[Future[_Block]] = deque()
+    with ThreadPoolExecutor(workers) as pool:
+        for text in texts:
+            started.append(pool.submit(work, text))
+            if len(started) > 2 * workers:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()

@@ -1,0 +1,59 @@
+"""Opens the output: never an input, and never left half written."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO, cast
+
+from urlcore._atomic import atomic_write
+from urlcore.cli.messages import Failure
+from urlcore.cli.sources import name_of
+
+STANDARD_OUTPUT = 1
+
+_GZIP_LEVEL = 6
+_OTHER_PACKINGS = (".bz2", ".xz", ".zst", ".zip", ".xlsx", ".xls")
+
+
+def refuse_to_overwrite(path: str, inputs: Iterable[tuple[str, os.stat_result]]) -> None:
+    """Stop if the output is one of the inputs, under any name or through the shell's `>>`."""
+    try:
+        output = os.stat(STANDARD_OUTPUT if path == "-" else path)
+    except OSError:
+        return
+    for source, status in inputs:
+        if stat.S_ISREG(status.st_mode) and os.path.samestat(status, output):
+            raise Failure(
+                f"{name_of(source)}: is both an input and the output; write to a new file"
+            )
+
+
+@contextmanager
+def open_output(path: str) -> Iterator[BinaryIO]:
+    """Open the output, and explain any failure to write to it inside the block."""
+    name = "standard output" if path == "-" else path
+    if path.lower().endswith(_OTHER_PACKINGS):
+        raise Failure(f"{name}: the output is in the input's format, plain or as .gz; rename it")
+    try:
+        with ExitStack() as stack:
+            file: BinaryIO
+            if path == "-":
+                # `sys.stdout` would retry a failed write at exit, and under -u may write only part.
+                file = stack.enter_context(open(STANDARD_OUTPUT, "wb", closefd=False))
+            else:
+                file = stack.enter_context(atomic_write(path))
+            if path.lower().endswith(".gz"):
+                file = stack.enter_context(_gzipped(file))
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Failure(f"cannot write {name}: {error.strerror or error}") from None
+
+
+def _gzipped(file: BinaryIO) -> BinaryIO:
+    import gzip
+
+    # With no name and no time in the header, the same input always gives the same bytes.
+    return cast(BinaryIO, gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0))

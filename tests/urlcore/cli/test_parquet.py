@@ -1,0 +1,131 @@
+import gzip
+import io
+import json
+import os
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
+
+
+@pytest.fixture
+def convert(run):
+    def convert(table, *flags, **options):
+        pq.write_table(table, "in.parquet", **options)
+        result = run("in.parquet", "--column", "url", "-o", "out.parquet", *flags)
+        assert result.status < 2, result.err
+        return result
+
+    return convert
+
+
+def test_other_columns_keep_their_types_values_and_metadata(convert):
+    columns = {
+        "url": pa.array(["HTTP://A.com", None], pa.large_string()),
+        "big": pa.array([2**64 - 1, None], pa.uint64()),
+        "price": pa.array([Decimal("1.10"), None], pa.decimal128(5, 2)),
+        "when": pa.array([1, 2**60 + 1], pa.timestamp("ns", "Asia/Tokyo")),
+        "kind": pa.array(["b", "a"]).dictionary_encode(),
+        "nested": pa.array([[{"x": 1}], []]),
+    }
+    table = pa.table(columns).replace_schema_metadata({"owner": "me"})
+    table = table.append_column(pa.field("id", pa.int64(), False, {"unit": "m"}), [[1, 2]])
+    assert convert(table, compression="zstd").status == 0
+    written = pq.read_table("out.parquet")
+    assert written["canonical"].to_pylist() == ["http://a.com/", None]
+    assert written.drop_columns("canonical").equals(pq.read_table("in.parquet"), True)
+    assert pq.read_metadata("out.parquet").row_group(0).column(0).compression == "ZSTD"
+
+
+def test_pandas_gets_its_index_and_types_back(convert):
+    frame = pd.DataFrame({"url": ["/a"], "n": pd.array([None], "Int64")}, index=["row"])
+    convert(pa.table(frame))
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), frame.assign(canonical="/a"))
+
+
+def test_the_schema_that_spark_reads_gains_the_column(convert):
+    spark = {"type": "struct", "fields": [{"name": "url", "type": "string"}]}
+    convert(pa.table({"url": ["/a"]}, metadata={SPARK_SCHEMA: json.dumps(spark)}))
+    fields = json.loads(pq.read_metadata("out.parquet").metadata[SPARK_SCHEMA])["fields"]
+    assert [field["name"] for field in fields] == ["url", "canonical"]
+
+
+@pytest.mark.parametrize(
+    "when",
+    [pa.array([datetime(9999, 12, 31)]), pa.array([2**60 + 1], pa.timestamp("ns"))],
+    ids=["far", "fine"],
+)
+def test_old_style_timestamps_keep_their_range_and_precision(convert, when):
+    table = pa.table({"url": ["/a"], "when": when})
+    convert(table, use_deprecated_int96_timestamps=True, store_schema=False)
+    written = pq.ParquetFile("out.parquet", coerce_int96_timestamp_unit=when.type.unit)
+    assert written.schema.column(1).physical_type == "INT96"
+    assert written.read()["when"].chunk(0) == when
+
+
+def test_a_type_is_kept_or_the_file_is_refused(run, refusal):
+    kept = "'/a' AS url, uuid() AS u, '{}'::JSON AS j, TIMETZ '01:02:03+00' AS t"
+    duckdb.sql(f"SELECT {kept}").write_parquet("kept.parquet")
+    run("kept.parquet", "--column", "url", "-o", "out.parquet")
+    assert (
+        duckdb.read_parquet("out.parquet").types[:-1] == duckdb.read_parquet("kept.parquet").types
+    )
+    duckdb.sql("SELECT '/a' AS url, INTERVAL 3 DAY AS i").write_parquet("lost.parquet")
+    assert "Parquet type Interval" in refusal("lost.parquet", "--column", "url")
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.string_view(), pa.binary(), pa.dictionary(pa.int32(), pa.string())], ids=str
+)
+def test_unique_keeps_bad_and_null_rows_across_row_groups(convert, kind):
+    urls = pa.array(["/a", "/./a", "junk", None, "/a", "/a", "junk", None, "/b"]).cast(kind)
+    result = convert(pa.table({"n": range(9), "url": urls}), "--unique", row_group_size=2)
+    written = pq.read_table("out.parquet")
+    assert written["n"].to_pylist() == [0, 2, 3, 6, 7, 8]
+    assert written["canonical"].to_pylist() == ["/a", None, None, None, None, "/b"]
+    assert result.status == 1
+    assert "2 bad rows" in result.err and "in.parquet, row 7: 'junk'" in result.err
+
+
+def test_a_base_column_and_a_value_that_is_not_utf8(convert):
+    urls = pa.array([b"../a", b"/\xff"]).view(pa.string())
+    result = convert(pa.table({"url": urls, "page": ["http://a.com/x/"] * 2}), "--base-column=page")
+    assert pq.read_table("out.parquet")["canonical"].to_pylist() == ["http://a.com/a", None]
+    assert "row 2" in result.err and "UTF-8" in result.err
+
+
+def test_several_inputs_through_gzip_and_pipes(run):
+    pq.write_table(pa.table({"url": ["/./a"]}), "part")
+    pq.write_table(pa.table({"url": pa.array([], pa.string())}), "empty")
+    piped = gzip.compress(Path("part").read_bytes())
+    result = run("empty", "part", "-", "--column", "url", input=piped)
+    assert pq.ParquetFile(io.BytesIO(result.data)).read()["canonical"].to_pylist() == ["/a", "/a"]
+
+
+def test_what_cannot_be_converted_is_refused(refusal, write):
+    pq.write_table(pa.table({"url": ["/a"], "n": [1]}), "a.parquet")
+    pq.write_table(pa.table({"url": ["/a"], "n": [1.5]}), "b.parquet")
+    write("cut.parquet", Path("a.parquet").read_bytes()[:-9])
+    assert "'n: double'" in refusal("a.parquet", "b.parquet", "--column", "url")
+    assert "'n' holds int64, not text" in refusal("a.parquet", "--column", "n")
+    assert "cut.parquet: cannot be read as" in refusal("a.parquet", "cut.parquet", "--column=url")
+
+
+def test_only_parquet_needs_pyarrow(run, refusal, write, folder):
+    pq.write_table(pa.table({"url": ["/a"]}), "a.parquet")
+    (folder / "absent").mkdir()
+    write("absent/pyarrow.py", "raise ModuleNotFoundError('No module named pyarrow')")
+    plain = os.environ | {"PYTHONPATH": "absent"}
+    assert "urlcore[arrow]" in refusal("a.parquet", "--column", "url", env=plain)
+    assert run("--unique", input="/./a", env=plain).out == "/a\n"
+    for table in ["url\n/./a", '{"url":"/./a"}']:
+        assert "/a" in run("--unique", "--column=url", input=table, env=plain).out.replace(
+            "/./a", ""
+        )
