@@ -6,17 +6,13 @@ import itertools
 import pytest
 
 from benchmarks.ratios import Target
-from benchmarks.urls import links, workload
+from benchmarks.urls import by_can_ada, links, workload
 from tests import forms
 
 can_ada = pytest.importorskip("can_ada")
 WORKLOADS = ["clean", "web", "messy"]
 LOOP_TARGETS = {"clean": 6, "web": 5, "messy": 3}
 LIST_TARGETS = {"clean": 8, "web": 6, "messy": 3.5}
-
-
-def by_can_ada(urls, parse=can_ada.parse):
-    return [parse(url).href for url in urls]
 
 
 def in_a_loop(function, urls):

@@ -5,6 +5,10 @@ import gzip
 import random
 from pathlib import Path
 
+import pytest
+
+import urlcore
+
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 WORDS = ["news", "blog", "wiki", "docs", "images", "2026", "index", "article", "search", "product"]
 
@@ -38,9 +42,10 @@ def blemished(pick, url):
 
 @functools.cache
 def workload(name):
-    """The URLs of "clean", "web" or "messy"."""
+    """The URLs of "clean", "web" or "messy", less the handful that are not URLs."""
     if CORPUS.is_dir():
-        return read_lines(f"{name}.txt.gz")
+        lines = read_lines(f"{name}.txt.gz")
+        return [line for line in lines if urlcore.canonicalize(line, errors="null")]
     pick = random.Random(name)
     if name == "clean":
         return [made_up_url(pick, 2, 0.05) for _ in range(48_000)]
@@ -61,7 +66,18 @@ def links():
     ]
 
 
+def by_can_ada(urls):
+    parse = pytest.importorskip("can_ada").parse
+    return [parse(url).href for url in urls]
+
+
+def repeated(name, count):
+    urls = workload(name)
+    return (urls * (count // len(urls) + 1))[:count]
+
+
 def distinct(count):
     """`count` different web URLs."""
     urls = [url.partition("#")[0] for url in workload("web")]
+    urls = urlcore.canonicalize(urls)
     return [f"{urls[row % len(urls)]}{row}" for row in range(count)]
