@@ -3,6 +3,10 @@
 from urlcore._backend import COMPILED
 from urlcore._calls import Canonicalizer, canonicalize, fingerprint, parts
 from urlcore._errors import InvalidURL, hide_password
+from urlcore._html.extract import extract_links, extract_text
+from urlcore._html.fragments import fragment_matches
+from urlcore._html.page import Link, Page, Refresh
+from urlcore._html.scanner import LinkScanner
 from urlcore._options import TRACKING_PARAMS
 from urlcore._parts import Parts
 from urlcore._url import URL
@@ -14,10 +18,17 @@ __all__ = [
     "URL",
     "Canonicalizer",
     "InvalidURL",
+    "Link",
+    "LinkScanner",
+    "Page",
     "Parts",
+    "Refresh",
     "VisitedSet",
     "canonicalize",
+    "extract_links",
+    "extract_text",
     "fingerprint",
+    "fragment_matches",
     "hide_password",
     "parts",
 ]

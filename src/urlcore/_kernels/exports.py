@@ -10,6 +10,20 @@ from urlcore._kernels.calls import (
     parts,
     rules_named,
 )
+from urlcore._kernels.html_findings import Findings
+from urlcore._kernels.html_links import list_links
+from urlcore._kernels.html_resolve import anchor_urls, page_base, page_url, resolve_on_page
+from urlcore._kernels.html_scan import (
+    SCAN_ASSETS,
+    SCAN_BLINDLY,
+    SCAN_LINKS,
+    SCAN_META,
+    SCAN_PAGE,
+    SCAN_TEXT,
+    close_tokenizer,
+    feed_tokenizer,
+)
+from urlcore._kernels.html_state import Tokenizer
 from urlcore._kernels.rows import Rows, arrow_rows, object_rows
 from urlcore._kernels.rules import Rules
 from urlcore._kernels.spans import SIMD
@@ -19,21 +33,36 @@ from urlcore._kernels.written import split_written
 
 __all__ = [
     "BATCH_ROWS",
+    "SCAN_ASSETS",
+    "SCAN_BLINDLY",
+    "SCAN_LINKS",
+    "SCAN_META",
+    "SCAN_PAGE",
+    "SCAN_TEXT",
     "SIMD",
     "VIEW_WINDOW_BITS",
     "Batch",
     "Canonicalizer",
+    "Findings",
     "FingerprintTable",
     "Rows",
     "Rules",
     "Texts",
+    "Tokenizer",
+    "anchor_urls",
     "arrow_rows",
     "canonicalize",
+    "close_tokenizer",
+    "feed_tokenizer",
     "fingerprint",
     "fingerprint_one",
+    "list_links",
     "move_words",
     "object_rows",
+    "page_base",
+    "page_url",
     "parts",
+    "resolve_on_page",
     "rules_named",
     "split_written",
 ]

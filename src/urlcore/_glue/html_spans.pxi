@@ -1,0 +1,92 @@
+# The primitives for markup, compiled. _kernels/html_spans.py says what each does.
+
+from cpython.mem cimport PyMem_RawCalloc
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+
+cdef extern from "simd_markup.h" nogil:
+    ctypedef struct markup_stops:
+        Flag ids
+    ctypedef const markup_stops* Stops "const markup_stops *"
+
+    void markup_stops_add(markup_stops*, int, const char*)
+    Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
+    Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
+    Index count_lines "markup_count_lines" (Bytes, Index, Index)
+
+cdef enum:
+    VOCABULARY_BITS = 10
+
+ctypedef struct VocabularySlot:
+    Word head
+    Word tail
+    int length
+    int meaning
+
+ctypedef const VocabularySlot* Vocabulary
+
+
+cdef void* allocate_constant(size_t size) except NULL:
+    cdef void* memory = PyMem_RawCalloc(1, size)
+    if memory == NULL:
+        raise MemoryError
+    return memory
+
+
+cdef Stops stops_at(bytes names, Flag ids) except NULL:
+    cdef markup_stops* stops = <markup_stops*>allocate_constant(sizeof(markup_stops))
+    for bit, name in enumerate([b"!--", *names.split()]):
+        markup_stops_add(stops, bit, name)
+    stops.ids = ids
+    return stops
+
+
+cdef inline Word folded_word(Bytes data, Index i, Index stop, Index end) noexcept nogil:
+    """Up to eight bytes of `data[i:stop]`. Nothing but a letter is folded into a letter."""
+    cdef Word word = 0
+    if i >= stop:
+        return 0
+    if end - i >= 8:
+        word = load_word(data, i, 8) & (~(<Word>0) >> 8 * (8 - min(stop - i, 8)))
+    else:
+        while stop > i:
+            stop -= 1
+            word = word << 8 | data[stop]
+    return word | (word & <Word>0x4040404040404040) >> 1
+
+
+cdef inline Index vocabulary_slot(
+    Vocabulary slots, Word head, Word tail, Index length
+) noexcept nogil:
+    """The slot that holds this word, or the empty one where it belongs."""
+    cdef Index at = <Index>(head * <Word>0x9E3779B97F4A7C15 >> (64 - VOCABULARY_BITS))
+    while slots[at].length and (
+        slots[at].head != head or slots[at].tail != tail or slots[at].length != length
+    ):
+        at = (at + 1) & ((1 << VOCABULARY_BITS) - 1)
+    return at
+
+
+cdef Vocabulary vocabulary(dict meanings) except NULL:
+    cdef VocabularySlot* slots = <VocabularySlot*>allocate_constant(
+        sizeof(VocabularySlot) << VOCABULARY_BITS
+    )
+    cdef VocabularySlot slot
+    for word, meaning in meanings.items():
+        slot.length = len(word)
+        slot.head = folded_word(view(word), 0, slot.length, slot.length)
+        slot.tail = folded_word(view(word), 8, slot.length, slot.length)
+        slot.meaning = meaning
+        slots[vocabulary_slot(slots, slot.head, slot.tail, slot.length)] = slot
+    return slots
+
+
+cdef inline Index look_up(
+    Vocabulary slots, Bytes data, Index i, Index stop, Index end
+) noexcept nogil:
+    cdef Word head = folded_word(data, i, stop, end)
+    cdef Word tail = folded_word(data, i + 8, stop, end)
+    return slots[vocabulary_slot(slots, head, tail, stop - i)].meaning
+
+
+cdef inline str lenient_text(Bytes data, Index i, Index end):
+    return PyUnicode_DecodeUTF8(<const char*>data + i, end - i, "replace")

@@ -1,0 +1,165 @@
+"""Builds the record of each link: its tag, `rel`, line and text."""
+
+from typing import Any
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.charsets import all_but
+    from urlcore._kernels.html_findings import Findings, single_spaced
+    from urlcore._kernels.html_names import (
+        ATTR_ASSETS,
+        ATTR_HREF,
+        ATTR_REL,
+        ATTR_SRCSET,
+        HTML_SPACE,
+        TAG_ANCHOR,
+        TAG_AREA,
+        TAG_BASE,
+        TAG_LINK,
+    )
+    from urlcore._kernels.html_resolve import page_parser, resolve_href
+    from urlcore._kernels.html_spans import lenient_text
+    from urlcore._kernels.html_state import (
+        KEEP_ASSETS,
+        KEEP_TEXT,
+        ROW_ANCHOR_TEXT,
+        ROW_CUT_SHORT,
+        ROW_ELEMENT,
+        ROW_WIDTH,
+    )
+    from urlcore._kernels.objects import is_ascii_text, release_parser
+    from urlcore._kernels.parser import Parser
+    from urlcore._kernels.spans import ByteSet, Flag, Index, byte_set, find, skip, view
+
+# These name an origin to get ready for, and nothing to fetch.
+CONNECTION_HINTS = frozenset(["preconnect", "dns-prefetch"])
+SRCSET_SEPARATORS = cython.declare(ByteSet, byte_set(HTML_SPACE + b","))
+SRCSET_URL_BYTES = cython.declare(ByteSet, byte_set(all_but(HTML_SPACE)))
+SRCSET_DESCRIPTOR_BYTES = cython.declare(ByteSet, byte_set(all_but(b",(")))
+
+
+@cython.cfunc
+def split_srcset(srcset: bytes) -> list[str]:
+    """https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute"""
+    data = view(srcset)
+    end: Index = len(srcset)
+    urls = []
+    i = skip(data, 0, end, SRCSET_SEPARATORS)
+    while i < end:
+        stop = skip(data, i, end, SRCSET_URL_BYTES)
+        urls.append(lenient_text(data, i, stop).rstrip(","))
+        if data[stop - 1] != ord(","):
+            stop = skip(data, stop, end, SRCSET_DESCRIPTOR_BYTES)
+            while stop < end and data[stop] == ord("("):
+                stop = skip(data, find(data, stop, end, ord(")")), end, SRCSET_DESCRIPTOR_BYTES)
+        i = skip(data, stop, end, SRCSET_SEPARATORS)
+    return urls
+
+
+@cython.final
+@cython.cclass
+class LinkList:
+    """The links that resolve against `url` and those that do not, as tuples of type `record`."""
+
+    found: Findings
+    parser: Parser
+    record: Any
+    valid: list[Any]
+    invalid: list[Any]
+    tag: str
+    rel: str
+    line: object
+    text: str | None
+
+    def __init__(self, found: Findings, url: object, record: object) -> None:
+        self.found = found
+        self.parser = page_parser(found, url)
+        self.record = record
+        self.valid = []
+        self.invalid = []
+
+    @cython.cfunc
+    def add(self, url: str | None, href: str) -> Flag:
+        fields = (href if url is None else url, href, self.tag, self.rel, self.line, self.text)
+        links = self.invalid if url is None else self.valid
+        links.append(tuple.__new__(self.record, fields))
+        return True
+
+    @cython.cfunc
+    def add_attribute(self, row: Index) -> Flag:
+        """An asset with an empty address is not fetched, so it is no link."""
+        rows = self.found.tok.rows.data
+        href = self.found.value(row)
+        if rows[row] & ROW_CUT_SHORT:
+            return self.add(None, href + "...")
+        if rows[row] == ATTR_SRCSET:
+            for candidate in split_srcset(href.encode()):
+                self.add(resolve_href(self.found, self.parser, candidate), candidate)
+        elif (rows[row] == ATTR_HREF and not rows[row + 1] & TAG_LINK) or href.strip():
+            self.add(resolve_href(self.found, self.parser, href), href)
+        return True
+
+    @cython.cfunc
+    def describe(self, element: Index, end: Index) -> Flag:
+        """Take what the links of one element have in common from its rows."""
+        found = self.found
+        rows = found.tok.rows.data
+        self.tag = (
+            "a" if rows[element + ROW_WIDTH + 1] & TAG_ANCHOR else lower_case(found.value(element))
+        )
+        self.line = rows[element + 1]
+        self.rel = ""
+        self.text = "" if found.tok.options & KEEP_TEXT else None
+        row = element + ROW_WIDTH
+        while row < end:
+            if rows[row] == ATTR_REL:
+                self.rel = single_spaced(lower_case(found.value(row)))
+            elif rows[row] == ROW_ANCHOR_TEXT:
+                stop = found.tok.solid if rows[row + 3] < 0 else rows[row + 3]
+                self.text = single_spaced(found.words(rows[row + 2], stop))
+            row += ROW_WIDTH
+        return True
+
+    @cython.cfunc
+    def add_element(self, element: Index, end: Index, tags: Index) -> Flag:
+        """Add its assets, and its `href` if it is one of `tags`."""
+        rows = self.found.tok.rows.data
+        described: Flag = False
+        row = element + ROW_WIDTH
+        while row < end:
+            if rows[row] & ATTR_ASSETS or (rows[row] & ATTR_HREF and rows[row + 1] & tags):
+                described = described or self.describe(element, end)
+                if not (rows[row + 1] & TAG_LINK and is_connection_hint(self.rel)):
+                    self.add_attribute(row)
+            row += ROW_WIDTH
+        return True
+
+
+@cython.cfunc
+def is_connection_hint(rel: str) -> Flag:
+    return rel != "" and CONNECTION_HINTS.issuperset(rel.split())
+
+
+@cython.cfunc
+def lower_case(name: str) -> str:
+    """Only ASCII letters are folded."""
+    return name.lower() if is_ascii_text(name) else name.encode().lower().decode()
+
+
+def list_links(
+    found: Findings, url: object, record: object, with_bases: bool
+) -> tuple[list[Any], list[Any]]:
+    """The links that parse, and those that do not."""
+    links = LinkList(found, url, record)
+    tags: Index = TAG_ANCHOR | TAG_AREA | (TAG_BASE if with_bases else 0)
+    if found.tok.options & KEEP_ASSETS:
+        tags |= TAG_LINK
+    row: Index = 0
+    while row < found.tok.kept_rows:
+        end = found.element_end(row)
+        if found.tok.rows.data[row] == ROW_ELEMENT:
+            links.add_element(row, end, tags)
+        row = end
+    release_parser(links.parser)
+    return links.valid, links.invalid

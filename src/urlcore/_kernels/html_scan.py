@@ -1,0 +1,150 @@
+"""Runs the tokenizer over a page that comes in chunks, cut at any point.
+
+https://html.spec.whatwg.org/multipage/parsing.html#data-state
+"""
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.charsets import is_letter
+    from urlcore._kernels.html_comments import (
+        open_declaration,
+        read_bogus_comment,
+        read_cdata,
+        read_comment,
+    )
+    from urlcore._kernels.html_raw_text import keep_raw_text, read_raw_text, read_script
+    from urlcore._kernels.html_spans import skip_markup
+    from urlcore._kernels.html_state import (
+        IN_BOGUS_COMMENT,
+        IN_CDATA,
+        IN_COMMENT,
+        IN_DATA,
+        IN_RAW_TEXT,
+        KEEP_ASSETS,
+        KEEP_LINKS,
+        KEEP_META,
+        KEEP_PAGE,
+        KEEP_TEXT,
+        MAX_NAME_SIZE,
+        PRESCAN,
+        Tokenizer,
+        line_at,
+        wait_at,
+    )
+    from urlcore._kernels.html_tags import read_tag, resume_tag
+    from urlcore._kernels.html_text import keep_characters, keep_text
+    from urlcore._kernels.spans import Bytes, Flag, Index, copy, equal, find, view
+
+# More than any state waits for, so this much of a chunk always settles what was held before it.
+LOOKAHEAD = cython.declare(Index, 2 * MAX_NAME_SIZE)
+# Below this size, handing the GIL over costs more than the scan.
+WORTH_RELEASING_GIL = cython.declare(Index, 2048)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def read_data(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
+    """Read text, and then one piece of markup."""
+    if not (
+        tok.options & (KEEP_TEXT | KEEP_ASSETS)
+        or tok.foreign.size
+        or tok.templates
+        or tok.in_noscript
+    ):
+        i = skip_markup(data, i, end, tok.stops)
+    stop = i if i < end and data[i] == ord("<") else find(data, i, end, ord("<"))
+    while stop + 1 < end and not (is_letter(data[stop + 1]) or data[stop + 1] in b"/!?"):
+        stop = find(data, stop + 1, end, ord("<"))
+    if tok.options & KEEP_TEXT:
+        keep_text(tok, data, i, stop)
+    if stop + 2 >= end:
+        return wait_at(tok, stop)
+    if is_letter(data[stop + 2 if data[stop + 1] == ord("/") else stop + 1]):
+        return read_tag(tok, data, stop, end)
+    return open_declaration(tok, data, stop, end)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
+    """Return the start of the few bytes, if any, whose meaning depends on the next chunk."""
+    tok.waiting = False
+    tok.counted = i
+    while i < end and not tok.waiting:
+        state = tok.state
+        if state == IN_DATA:
+            i = read_data(tok, data, i, end)
+        elif state < IN_RAW_TEXT:
+            i = resume_tag(tok, data, i, end)
+        elif state == IN_RAW_TEXT:
+            i = read_raw_text(tok, data, i, end)
+        elif state < IN_COMMENT:
+            i = read_script(tok, data, i, end)
+        elif state == IN_COMMENT:
+            i = read_comment(tok, data, i, end)
+        elif state == IN_BOGUS_COMMENT:
+            i = read_bogus_comment(tok, data, i, end)
+        else:
+            i = read_cdata(tok, data, i, end)
+    if tok.options & KEEP_PAGE:
+        line_at(tok, data, i)
+    return i
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def tokenize(tok: Tokenizer, data: Bytes, end: Index) -> Flag:
+    """Read the next chunk. False means that memory ran out."""
+    i: Index = 0
+    held = tok.held.size
+    if held:
+        if not tok.held.append(data, 0, min(end, LOOKAHEAD)):
+            return False
+        stop = read_chunk(tok, tok.held.data, 0, tok.held.size)
+        if stop < held:
+            tok.held.size = copy(tok.held.data, 0, tok.held.data, stop, tok.held.size)
+            return True
+        tok.held.size = 0
+        i = stop - held
+    return tok.held.append(data, read_chunk(tok, data, i, end), end)
+
+
+def feed_tokenizer(tok: Tokenizer, chunk: bytes) -> None:
+    data = view(chunk)
+    size: Index = len(chunk)
+    if size < WORTH_RELEASING_GIL:
+        done = tokenize(tok, data, size)
+    else:
+        with cython.nogil:
+            done = tokenize(tok, data, size)
+    if tok.exhausted or not done:
+        tok.exhausted = True
+        raise MemoryError
+
+
+def close_tokenizer(tok: Tokenizer) -> None:
+    """What was held for the next chunk is text after all, unless it began a tag or a comment."""
+    data = tok.held.data
+    size = tok.held.size
+    if tok.state == IN_RAW_TEXT:
+        keep_raw_text(tok, data, 0, size)
+    elif tok.state == IN_CDATA:
+        keep_characters(tok, data, 0, size, True)
+    elif tok.state == IN_DATA and (equal(data, 0, size, b"<") or equal(data, 0, size, b"</")):
+        keep_text(tok, data, 0, size)
+    tok.held.size = 0
+    if tok.exhausted:
+        raise MemoryError
+
+
+# The options, as Python sees them.
+SCAN_LINKS = KEEP_LINKS
+SCAN_PAGE = KEEP_LINKS | KEEP_PAGE
+SCAN_ASSETS = KEEP_ASSETS
+SCAN_TEXT = KEEP_TEXT
+SCAN_META = KEEP_META
+SCAN_BLINDLY = PRESCAN

@@ -1,0 +1,63 @@
+"""The primitives for markup, interpreted. `simd_markup.h` and `_glue/html_spans.pxi` have the same.
+
+The two that skip are short cuts. Either may stop early, or not move at all, and the tokenizer then
+reads on from there in the ordinary way. So the forms need not stop at the same places.
+"""
+
+import re
+from typing import TypeAlias
+
+from urlcore._kernels.spans import Bytes, Flag, Index
+
+Stops: TypeAlias = re.Pattern[bytes]
+Vocabulary: TypeAlias = dict[bytes, int]
+
+# The repeats of groups are bounded, not possessive: those go wrong before Python 3.11.5.
+_ATTRIBUTES = (
+    rb"""(?:[\t\n\f\r ]++%s[a-zA-Z][-\w:]*+(?:="[^"]*+"|='[^']*+'|=\w[^\t\n\f\r >]*+|)){0,64}"""
+    rb"[\t\n\f\r /]*+"
+)
+_match_attributes = re.compile(_ATTRIBUTES % b"" + b"(?=>)").match
+
+
+def stops_at(names: bytes, ids: Flag) -> Stops:
+    """Where `skip_markup` stops: at comments, these start tags, and perhaps tags with an `id`."""
+    unnamed = rb"(?!(?i:%s)[\t\n\f\r />])" % b"|".join(names.split())
+    attributes = _ATTRIBUTES % (rb"(?![iI][dD][\t\n\f\r =])" if ids else b"")
+    return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s\w[-\w]*+(?:>|%s>))){0,256}" % (unnamed, attributes))
+
+
+def skip_markup(data: Bytes, i: Index, end: Index, stops: Stops) -> Index:
+    """From text, pass over text and whole tags up to a stop. What follows is text again."""
+    run = stops.match(data, i, end)
+    return run.end() if run else i
+
+
+def skip_attributes(data: Bytes, i: Index, end: Index) -> Index:
+    """From before an attribute's name, go to the `>` that ends the tag, or else stay."""
+    run = _match_attributes(data, i, end)
+    return run.end() if run else i
+
+
+def count_lines(data: Bytes, i: Index, end: Index) -> Index:
+    """The number of line breaks: LF, CR or CR LF."""
+    breaks = data.count(b"\n", i, end)
+    if data.find(b"\r", i, end) >= 0:
+        breaks += data.count(b"\r", i, end) - data.count(b"\r\n", i, end)
+    return breaks
+
+
+def vocabulary(meanings: dict[bytes, int]) -> Vocabulary:
+    """A table for `look_up`, of a few hundred lower-case words of at most 16 bytes."""
+    return meanings
+
+
+def look_up(words: Vocabulary, data: Bytes, i: Index, stop: Index, end: Index) -> Index:
+    """The meaning of `data[i:stop]` in either case, or 0. It may read as far as `end`."""
+    word = data[i:stop].lower()
+    return words.get(word if type(word) is bytes else bytes(word), 0)
+
+
+def lenient_text(data: Bytes, i: Index, end: Index) -> str:
+    """What is not valid becomes U+FFFD."""
+    return data[i:end].decode("utf-8", "replace")

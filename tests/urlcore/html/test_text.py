@@ -1,0 +1,30 @@
+import pytest
+
+from tests.urlcore.html.scanning import scan
+
+TEXTS = {
+    "inline tags": ("<b>W</b>o<!-- -->r<wbr><x-y>d", "Word"),
+    "blocks": ("<h1>a</h1>\n <p> b<br>c </p>d<td>e<li>f</li>\n", "a\nb\nc\nd\ne\nf"),
+    "boxes": ("a<img>b <button>c</button><p>d", "a b c\nd"),
+    "white space within a block": ("a  <i> b</i>\r\nc\rd", "a   b\nc\nd"),
+    "soft hyphens": ("hy&shy;ph\xaden", "hyphen"),
+    "references": ("&lt;&notit;&#x1F600;&nosuch; &copy=1", "<¬it;😀&nosuch; ©=1"),
+    "reference split by a tag": ("&am<b>p; &not<!---->in;", "&amp; ¬in;"),
+    "unseen": ("a<script>x</script><style>x</style><template><p>x</template>b", "ab"),
+    "fallback content": ("<iframe>x</iframe><noframes>x</noframes><noscript>a</noscript>", "a"),
+    "title": ("<title>a&amp;<b></title>c", "a&<b>\nc"),
+    "textarea": ("<textarea>&lt;<b>\0</textarea>", "<<b>\ufffd"),
+    "xmp": ("<xmp>&lt;<b></xm", "&lt;<b></xm"),
+    "svg": ("<svg><style>x</style><text>a</text><text><![CDATA[&lt;]]", "a &lt;]]"),
+    "nul": ("a\0b", "ab"),
+    "less-than": ("1 < 2 <", "1 < 2 <"),
+    "unfinished tag": ("a<b c='", "a"),
+    "doctype": ("<!DOCTYPE html><?xml?>a<!>b", "ab"),
+}
+
+
+@pytest.mark.parametrize(("html", "text"), TEXTS.values(), ids=TEXTS)
+def test_text(core, html, text):
+    assert core.extract_text(html) == text
+    assert core.extract_text(html.encode()) == text
+    assert scan(core, html.encode(), sizes=lambda: 1, encoding="utf-8", text=True).text == text
