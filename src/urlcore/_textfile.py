@@ -43,7 +43,8 @@ def utf8_chunks(
     while more:
         more = bool(data := read(_CHUNK_SIZE))
         try:
-            chunk = decoder.decode(data, final=not more).encode()
+            text = decoder.decode(data, final=not more)
+            chunk = data if _is_whole_utf8(data, offset, decoder.encoding) else text.encode()
         except UnicodeError as error:
             name = (decoder.encoding or codec).name
             raise _undecodable(error, name, offset + len(data)) from None
@@ -66,6 +67,12 @@ def lookup_encoding(name: str) -> codecs.CodecInfo:
             f"unknown encoding {name!r}; --encoding takes a name such as utf-8, cp1252 or utf-16-le"
         ) from None
     return codecs.lookup(name)
+
+
+def _is_whole_utf8(data: bytes, offset: int, encoding: webencodings.Encoding | None) -> bool:
+    """Whether encoding the text would only give `data` back: no mark, and no character cut."""
+    is_utf8 = encoding is not None and encoding.name == "utf-8"
+    return is_utf8 and offset >= len(codecs.BOM_UTF8) and (data[:1] + data[-1:]).isascii()
 
 
 def _undecodable(error: UnicodeError, encoding: str, bytes_read: int) -> UndecodableText:

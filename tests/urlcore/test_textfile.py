@@ -31,7 +31,7 @@ def test_a_mark_or_a_name_gives_the_encoding(stream, data, encoding):
     assert list(open_text(stream(data), encoding)) == ["café\n", "€ two\n"]
 
 
-@pytest.mark.parametrize("text", ["", "a", "é" * 300_000])
+@pytest.mark.parametrize("text", ["", "a", "é" * 300_000, "aé€b" * 300_000], ids=len)
 def test_any_length_is_read_whole(text):
     assert open_text(io.BytesIO(text.encode())).read() == text
 

@@ -48,6 +48,7 @@ def test_a_bad_row_is_empty_and_reported_and_the_output_is_kept(run, write):
     assert Path("out.txt").read_text() == "http://a.com/\n\n\nhttp://b.com/\n"
     assert "2 bad rows" in result.err and "skipped 1 blank line" in result.err
     assert "in.txt, line 3: 'example.com/a'" in result.err and "--default-scheme" in result.err
+    assert "URL(" not in result.err
     assert "in.txt, line 4" in result.err and "secret" not in result.err
     assert run("in.txt", "--errors", "null") == (0, Path("out.txt").read_bytes(), result.err)
 
