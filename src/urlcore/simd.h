@@ -28,6 +28,7 @@ static inline void span_set_fill(span_set *set, const uint8_t *members, ptrdiff_
 
 #ifdef VEC_ABSENT
 #define VEC_SEARCH(stops, behind)
+#define VEC_STRIDE(stops, vectors)
 #else
 SIMD_INLINE vec vec_outside(vec bytes, const span_set *set) {
     static const uint8_t bits[VEC_SIZE] = {1, 2, 4, 8, 16, 32, 64, 128};
@@ -39,6 +40,10 @@ SIMD_INLINE vec vec_outside(vec bytes, const span_set *set) {
 SIMD_INLINE vec vec_pair_ends(const uint8_t *p, uint8_t first, uint8_t second) {
     return vec_and(vec_eq(vec_load(p - 1), vec_splat(first)),
                    vec_eq(vec_load(p), vec_splat(second)));
+}
+
+SIMD_INLINE vec vec_unpaired_stops(const uint8_t *p, const span_set *set) {
+    return vec_or(vec_outside(vec_load(p), set), vec_pair_ends(p, set->first, set->second));
 }
 
 /* Return the first index from `i` whose lane is set in `stops`, else `end`. `stops` is a vector
@@ -58,6 +63,30 @@ SIMD_INLINE vec vec_pair_ends(const uint8_t *p, uint8_t first, uint8_t second) {
         mask = vec_mask(stops) >> (i - (end - VEC_SIZE)) * VEC_LANE_BITS;       \
         return mask ? i + vec_first(mask) : end;                                \
     }
+
+/* The same, several vectors at a step. Mispredicted branches cost more than spare vectors do
+ * where a run is a few dozen bytes long. Falls through when the span is shorter than one. */
+#define VEC_STRIDE(stops, vectors)                                              \
+    if (VEC_READY && end - i >= VEC_SIZE) {                                     \
+        do {                                                                    \
+            ptrdiff_t at[vectors];                                              \
+            vec found[vectors], any = vec_splat(0);                             \
+            for (int k = 0; k < (vectors); k++, i += VEC_SIZE) {                \
+                const uint8_t *p = data + (at[k] = i < end - VEC_SIZE ? i : end - VEC_SIZE); \
+                any = vec_or(any, found[k] = stops);                            \
+            }                                                                   \
+            if (vec_mask(any)) {                                                \
+                uint64_t mask = 0;                                              \
+                for (int k = (vectors) - 1; k >= 0; k--) {                      \
+                    uint64_t lanes = vec_mask(found[k]), taken = 0 - (uint64_t)(lanes != 0); \
+                    mask = lanes | (mask & ~taken);                             \
+                    i ^= (i ^ at[k]) & (ptrdiff_t)taken;                        \
+                }                                                               \
+                return i + vec_first(mask);                                     \
+            }                                                                   \
+        } while (i < end);                                                      \
+        return end;                                                             \
+    }
 #endif
 
 SIMD_INLINE int span_has(const span_set *set, uint8_t byte) { return set->member[byte]; }
@@ -70,9 +99,22 @@ SIMD_INLINE ptrdiff_t span_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
     return end;
 }
 
+SIMD_INLINE ptrdiff_t span_skip_some(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                     const span_set *set) {
+    VEC_STRIDE(vec_outside(vec_load(p), set), 2)
+    return span_skip(data, i, end, set);
+}
+
+SIMD_INLINE ptrdiff_t span_skip_many(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                     const span_set *set) {
+    VEC_STRIDE(vec_outside(vec_load(p), set), 4)
+    return span_skip(data, i, end, set);
+}
+
 SIMD_INLINE ptrdiff_t span_skip_unpaired(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                          const span_set *set) {
-    VEC_SEARCH(vec_or(vec_outside(vec_load(p), set), vec_pair_ends(p, set->first, set->second)), 1)
+    VEC_STRIDE(vec_unpaired_stops(p, set), 4)
+    VEC_SEARCH(vec_unpaired_stops(p, set), 1)
     for (; i < end; i++)
         if (!set->member[data[i]] || (data[i] == set->second && data[i - 1] == set->first))
             return i;

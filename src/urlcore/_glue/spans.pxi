@@ -29,6 +29,8 @@ cdef extern from "simd.h" nogil:
     void span_set_fill(span_set*, Bytes, Index)
     Flag has "span_has" (ByteSet, Byte)
     Index skip "span_skip" (Bytes, Index, Index, ByteSet)
+    Index skip_some "span_skip_some" (Bytes, Index, Index, ByteSet)
+    Index skip_many "span_skip_many" (Bytes, Index, Index, ByteSet)
     Index skip_unpaired "span_skip_unpaired" (Bytes, Index, Index, ByteSet)
     Index find "span_find" (Bytes, Index, Index, Byte)
     Index find_pair "span_find_pair" (Bytes, Index, Index, Byte, Byte)

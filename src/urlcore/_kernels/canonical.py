@@ -4,10 +4,10 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.charsets import all_but
-    from urlcore._kernels.parse import write_url
+    from urlcore._kernels.parse import write_from_inside_path, write_url
     from urlcore._kernels.parser import FAILED, Parser, fail, place_parts, run_out_of_memory
     from urlcore._kernels.path import OPAQUE_PLAIN
-    from urlcore._kernels.plain import accept_plain
+    from urlcore._kernels.plain import skip_plain
     from urlcore._kernels.query import edit_query
     from urlcore._kernels.rules import is_listed
     from urlcore._kernels.spans import Bytes, ByteSet, Flag, Index, byte_set, compare, copy, skip
@@ -34,43 +34,55 @@ def trim(data: Bytes, i: Index, end: Index) -> tuple[Index, Index]:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def write_without_breaks(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
-    """Parse a copy of the input with its tabs and newlines taken out."""
+def write_checked(parser: Parser, data: Bytes, i: Index, end: Index, size: Index) -> Index:
+    """Settle a parse that gave `size` and met something suspect.
+
+    Tabs, newlines and invalid UTF-8 are rare, and each of them either makes the parse fail or is
+    noticed as it is escaped. So the input is searched for them only now.
+    """
+    if not is_utf8(data, i, end):
+        return fail(parser, b"it holds invalid UTF-8 or a lone surrogate")
+    if skip(data, i, end, NOT_TAB_OR_NEWLINE) == end:
+        return size
     if not parser.cleaned.reserve(end - i):
         return run_out_of_memory(parser)
-    size: Index = 0
+    size = 0
     while i < end:
         stop = skip(data, i, end, NOT_TAB_OR_NEWLINE)
         size = copy(parser.cleaned.data, size, data, i, stop)
         i = stop + 1
+    parser.odd_escape = parser.room
     return write_url(parser, parser.cleaned.data, 0, size)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def write_input(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
+def write_input(parser: Parser, data: Bytes, i: Index, end: Index, plain: Index) -> Index:
+    """`plain` is what `skip_plain` gave."""
     i, end = trim(data, i, end)
     parser.room = 3 * (end - i) + SPARE_ROOM + (parser.base.end if parser.has_base else 0)
     if not parser.out.reserve(parser.room):
         return run_out_of_memory(parser)
-    parser.odd_escapes = False
-    unusual = skip(data, i, end, OPAQUE_PLAIN)
-    if unusual < end:
-        if not is_utf8(data, unusual, end):
-            return fail(parser, b"it holds invalid UTF-8 or a lone surrogate")
-        if skip(data, unusual, end, NOT_TAB_OR_NEWLINE) < end:
-            return write_without_breaks(parser, data, i, end)
-    return write_url(parser, data, i, end)
+    parser.odd_escape = parser.room
+    parser.suspect = False
+    if plain < 0:
+        size = write_url(parser, data, i, end)
+    else:
+        place_parts(parser, parser, -i)
+        parser.scheme_end -= i
+        size = copy(parser.out.data, 0, data, i, plain)
+        size = write_from_inside_path(parser, size, data, plain, end)
+    if (parser.suspect or size < 0) and not parser.fatal:
+        return write_checked(parser, data, i, end, size)
+    return size
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def parse(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
-    if end - start > MAX_URL_SIZE:
-        return fail(parser, b"it is over the limit of 2 MiB")
-    size = write_input(parser, data, start, end)
+def parse(parser: Parser, data: Bytes, start: Index, end: Index, plain: Index) -> Index:
+    size = write_input(parser, data, start, end, plain)
     if size < 0:
         return FAILED
     if size > MAX_URL_SIZE:
@@ -114,16 +126,22 @@ def apply_edits(parser: Parser) -> Index:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def parse_any(parser: Parser, data: Bytes, start: Index, end: Index) -> Flag:
-    if end - start <= MAX_URL_SIZE and accept_plain(parser, data, start, end):
-        return True
-    return parse(parser, data, start, end) >= 0
+    if end - start > MAX_URL_SIZE:
+        return fail(parser, b"it is over the limit of 2 MiB") >= 0
+    plain = skip_plain(parser, data, start, end)
+    if plain != end:
+        return parse(parser, data, start, end, plain) >= 0
+    parser.text = data
+    parser.start = start
+    parser.changed = False
+    return True
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def canonical(parser: Parser, data: Bytes, start: Index, end: Index) -> Flag:

@@ -3,7 +3,7 @@
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.charsets import ALPHANUMERIC, hex_value
+    from urlcore._kernels.charsets import ALPHANUMERIC
     from urlcore._kernels.parser import Parser
     from urlcore._kernels.spans import (
         Buffer,
@@ -19,14 +19,17 @@ if not cython.compiled:
         skip,
         view,
     )
+    from urlcore._kernels.utf8 import utf8_width
 
 UNRESERVED_BYTES = ALPHANUMERIC + b"-._~"
 UNRESERVED = cython.declare(ByteSet, byte_set(UNRESERVED_BYTES))
 HEX_DIGITS = cython.declare(Bytes, b"0123456789ABCDEF")
 
-# For each byte, its value as an upper-case hexadecimal digit, or 255.
+# For each byte, its value as a hexadecimal digit, in upper case or in either, or else 255.
 UPPER_HEX_TABLE = bytes([b"0123456789ABCDEF".find(byte) & 255 for byte in range(256)])
+ANY_HEX_TABLE = bytes(range(256)).upper().translate(UPPER_HEX_TABLE)
 UPPER_HEX = cython.declare(Bytes, view(UPPER_HEX_TABLE))
+ANY_HEX = cython.declare(Bytes, view(ANY_HEX_TABLE))
 
 
 @cython.cfunc
@@ -41,14 +44,15 @@ def write_escape(out: Buffer, size: Index, byte: Byte) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def escaped_byte(data: Bytes, i: Index, end: Index) -> Index:
     """The byte that the `%` at `i` stands for, or -1 if it is a stray one."""
     if end - i < 3:
         return -1
-    high, low = hex_value(data[i + 1]), hex_value(data[i + 2])
-    return -1 if high < 0 or low < 0 else high * 16 + low
+    high, low = ANY_HEX[data[i + 1]], ANY_HEX[data[i + 2]]
+    return -1 if (high | low) > 15 else high * 16 + low
 
 
 @cython.cfunc
@@ -66,18 +70,30 @@ def skip_normal_escapes(data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def write_unplain(parser: Parser, size: Index, data: Bytes, i: Index, end: Index) -> Index:
-    """Write the one byte at `i`, which is `%` or needs an escape."""
-    out = parser.out.data
-    if data[i] != ord("%"):
-        return write_escape(out, size, data[i])
-    if skip_normal_escapes(data, i, min(i + 3, end)) == i:
-        parser.odd_escapes = True
-    out[size] = ord("%")
-    return size + 1
+def write_unplain(
+    parser: Parser, size: Index, data: Bytes, i: Index, end: Index
+) -> tuple[Index, Index]:
+    """Write at least the byte at `i`: a `%`, or one to escape. Return the size and the next `i`."""
+    out, byte = parser.out.data, data[i]
+    if byte == ord("%"):
+        stop = skip_normal_escapes(data, i, end)
+        if stop > i:
+            return copy(out, size, data, i, stop), stop
+        parser.odd_escape = min(parser.odd_escape, size)
+        out[size] = byte
+        return size + 1, i + 1
+    if byte < 0x80:
+        parser.suspect |= byte < ord(" ")
+        return write_escape(out, size, byte), i + 1
+    while i < end and data[i] >= 0x80:
+        width = utf8_width(data, i, end)
+        parser.suspect |= width == 0
+        for place in range(i, i + max(width, 1)):
+            size = write_escape(out, size, data[place])
+        i += max(width, 1)
+    return size, i
 
 
 @cython.cfunc
@@ -93,8 +109,7 @@ def write_encoded(
             size = copy(parser.out.data, size, data, i, stop)
             i = stop
         else:
-            size = write_unplain(parser, size, data, i, end)
-            i += 1
+            size, i = write_unplain(parser, size, data, i, end)
     return size
 
 
@@ -105,7 +120,9 @@ def has_stray_percent(data: Bytes, i: Index, end: Index) -> Flag:
     while i < end:
         if escaped_byte(data, i, end) < 0:
             return True
-        i = find(data, i + 3, end, ord("%"))
+        i += 3
+        if i < end and data[i] != ord("%"):
+            i = find(data, i, end, ord("%"))
     return False
 
 
@@ -120,15 +137,17 @@ def normalize_piece(out: Buffer, size: Index, i: Index, end: Index, decode: Flag
     if has_stray_percent(out, i, end):
         return copy(out, size, out, i, end)
     while i < end:
-        byte = cython.cast(Byte, escaped_byte(out, i, end))
-        stop = find(out, i + 3, end, ord("%"))
-        if decode and has(UNRESERVED, byte):
+        byte = out[i]
+        escaped: Flag = byte == ord("%")
+        if escaped:
+            byte = cython.cast(Byte, escaped_byte(out, i, end))
+            i += 2
+        if escaped and not (decode and has(UNRESERVED, byte)):
+            size = write_escape(out, size, byte)
+        else:
             out[size] = byte
             size += 1
-        else:
-            size = write_escape(out, size, byte)
-        size = copy(out, size, out, i + 3, stop)
-        i = stop
+        i += 1
     return size
 
 

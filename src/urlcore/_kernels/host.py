@@ -75,6 +75,7 @@ def write_unplain_domain(parser: Parser, start: Index, data: Bytes, i: Index, en
     if skip(parser.out.data, start, size, DOMAIN_PLAIN) == size:
         return size
     if skip(parser.out.data, start, size, ASCII_BYTES) < size:
+        parser.suspect = True
         with cython.gil:
             size = rewrite_international(parser, start, size)
         if size < 0 or skip(parser.out.data, start, size, DOMAIN_PLAIN) == size:

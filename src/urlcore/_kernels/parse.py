@@ -23,20 +23,28 @@ if not cython.compiled:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def has_odd_escape(parser: Parser, size: Index) -> Flag:
+    return parser.odd_escape < size and parser.rules.normalize_escapes and parser.kind != OTHER
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def write_query_and_fragment(
     parser: Parser, size: Index, data: Bytes, i: Index, end: Index
 ) -> Index:
     """The input at `i` is `?`, `#` or over. An inherited query is already written."""
-    out = parser.out.data
+    parser.odd_escape = parser.room
     if i < end and data[i] == ord("?"):
         stop = find(data, i, end, ord("#"))
         plain = QUERY_PLAIN if parser.kind == OTHER else SPECIAL_QUERY_PLAIN
         size = write_encoded(parser, size, data, i, stop, plain)
         i = stop
-    if parser.odd_escapes and parser.rules.normalize_escapes and parser.kind != OTHER:
-        size = normalize_pieces(out, parser.query, size, ord("&"))
+    if has_odd_escape(parser, size):
+        size = normalize_pieces(parser.out.data, parser.odd_escape, size, ord("&"))
     parser.fragment = size
     return write_encoded(parser, size, data, i, end, FRAGMENT_PLAIN) if i < end else size
 
@@ -46,8 +54,8 @@ def write_query_and_fragment(
 @cython.exceptval(check=False)
 def close_path(parser: Parser, size: Index) -> Index:
     out, path = parser.out.data, parser.path
-    if parser.odd_escapes and parser.rules.normalize_escapes and parser.kind != OTHER:
-        size = normalize_path(out, path, size, parser.kind)
+    if has_odd_escape(parser, size):
+        size = normalize_path(parser, size)
     if parser.host < 0 and starts_with(out, path, size, b"//"):
         size = copy(out, path + 2, out, path, size)
         out[path + 1] = ord(".")
@@ -74,7 +82,14 @@ def write_from_path(parser: Parser, size: Index, data: Bytes, i: Index, end: Ind
 @cython.exceptval(check=False)
 def write_from_segments(parser: Parser, size: Index, data: Bytes, i: Index, end: Index) -> Index:
     parser.out.data[size] = ord("/")
-    size, i = write_segments(parser, size + 1, data, i, end)
+    return write_from_inside_path(parser, size + 1, data, i, end)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_from_inside_path(parser: Parser, size: Index, data: Bytes, i: Index, end: Index) -> Index:
+    size, i = write_segments(parser, size, data, i, end)
     if size < 0:
         return FAILED
     return write_query_and_fragment(parser, close_path(parser, size), data, i, end)

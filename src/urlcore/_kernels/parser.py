@@ -53,7 +53,8 @@ class Parser(Serialised):
     base_text: ByteVector
     base_value: object  # The string that `base` came from, so that a loop parses it once.
 
-    odd_escapes: Flag  # Some `%` is not in the form that `normalize_escapes` gives.
+    odd_escape: Index  # Where the output may first have a `%` that is not normal, or `room`.
+    suspect: Flag  # The input may hold a tab, a newline or invalid UTF-8.
     ipv4_parts: Index
     room: Index
     cleaned: ByteVector

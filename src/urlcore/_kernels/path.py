@@ -66,6 +66,7 @@ def starts_with_drive(data: Bytes, i: Index, end: Index) -> Flag:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def skip_dot(data: Bytes, i: Index, end: Index) -> Index:
@@ -77,6 +78,7 @@ def skip_dot(data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def dot_segment(data: Bytes, i: Index, end: Index, kind: Index) -> tuple[Index, Index]:
@@ -90,6 +92,7 @@ def dot_segment(data: Bytes, i: Index, end: Index, kind: Index) -> tuple[Index, 
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def pop_segment(out: Buffer, size: Index, root: Index, kind: Index) -> Index:
@@ -134,7 +137,7 @@ def write_segments(
             out[size] = byte if kind == OTHER else ord("/")
             size += 1
         else:
-            size = write_unplain(parser, size, data, i, end)
+            size, stop = write_unplain(parser, size, data, i, end)
         i = stop
     return size, i
 
@@ -166,10 +169,10 @@ def decodes_to_drive(data: Bytes, i: Index, end: Index) -> Flag:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def normalize_path(out: Buffer, i: Index, end: Index, kind: Index) -> Index:
-    """Normalise the escapes in a written path, short of making a drive letter of `/%43|`."""
-    if kind == FILE:
-        stop = find(out, i + 1, end, ord("/"))
-        if decodes_to_drive(out, i + 1, stop):
-            i = normalize_piece(out, i + 1, i + 1, stop, False)
+def normalize_path(parser: Parser, end: Index) -> Index:
+    """Normalise the escapes in the written path, short of making a drive letter of `/%43|`."""
+    out, root = parser.out.data, parser.path + 1
+    i = max(parser.odd_escape, parser.path)
+    if parser.kind == FILE and decodes_to_drive(out, root, find(out, root, end, ord("/"))):
+        i = normalize_piece(out, root, root, root + 4, False)
     return normalize_pieces(out, i, end, ord("/"))

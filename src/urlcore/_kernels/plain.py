@@ -1,6 +1,6 @@
 """The fast path: recognises an ordinary web URL that is already canonical, and writes nothing.
 
-It may decline any URL, since the parser then gives the answer. It must never accept a wrong one.
+It may stop early on any URL, since the parser goes on from there. It must never pass a wrong byte.
 """
 
 from urlcore._kernels import _cython as cython
@@ -20,6 +20,8 @@ if not cython.compiled:
         Index,
         byte_set,
         skip,
+        skip_many,
+        skip_some,
         skip_unpaired,
         starts_with,
     )
@@ -47,7 +49,7 @@ def skip_plain_path(data: Bytes, i: Index, end: Index) -> Index:
 @cython.exceptval(check=False)
 def skip_plain_query(data: Bytes, i: Index, end: Index) -> Index:
     while True:
-        stop = skip(data, i, end, SPECIAL_QUERY_PLAIN)
+        stop = skip_many(data, i, end, SPECIAL_QUERY_PLAIN)
         i = skip_normal_escapes(data, stop, end)
         if i == stop:
             return i
@@ -57,32 +59,31 @@ def skip_plain_query(data: Bytes, i: Index, end: Index) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def accept_plain(parser: Parser, data: Bytes, start: Index, end: Index) -> Flag:
+def skip_plain(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
+    """How far the URL is canonical: to its `end`, to somewhere in or after its path, or -1."""
     if end - start < 9 or not starts_with(data, start, end, b"http"):
-        return False
+        return -1
     secure: Flag = data[start + 4] == ord("s")
     host = start + 7 + secure
     if not starts_with(data, host - 3, end, b"://"):
-        return False
-    path = skip(data, host, end, DOMAIN_PLAIN)
-    if path in (host, end) or data[path] != ord("/") or ends_in_number(data, host, path):
-        return False
-    fragment = query = skip_plain_path(data, path + 1, end)
-    if query < end:
-        if data[query] == ord("?"):
-            fragment = skip_plain_query(data, query + 1, end)
-        if fragment < end and (
-            data[fragment] != ord("#") or skip(data, fragment, end, FRAGMENT_PLAIN) < end
-        ):
-            return False
+        return -1
+    # Both scans start at the host, so that neither waits for the other.
+    path = skip_some(data, host, end, DOMAIN_PLAIN)
+    query = skip_plain_path(data, host, end)
+    if not host < path < query or data[path] != ord("/") or ends_in_number(data, host, path):
+        return -1
     parser.kind = HTTPS if secure else HTTP
-    parser.text = data
-    parser.start = start
     parser.scheme_end = host - 2
     parser.host = host
     parser.host_end = parser.authority_end = parser.path = path
-    parser.query = query
-    parser.fragment = fragment
+    parser.query = parser.fragment = query
     parser.end = end
-    parser.changed = False
-    return True
+    if query == end:
+        return end
+    if data[query] == ord("?"):
+        parser.fragment = skip_plain_query(data, query + 1, end)
+        if parser.fragment == end:
+            return end
+    if data[parser.fragment] == ord("#") and skip(data, parser.fragment, end, FRAGMENT_PLAIN) == end:
+        return end
+    return query

@@ -49,6 +49,9 @@ def skip(data: Bytes, i: Index, end: Index, allowed: ByteSet) -> Index:
     return run.end() if run else end
 
 
+# The same. Compiled, they suit runs of about twenty bytes, and of fifty or more.
+skip_some = skip_many = skip
+
 # Also stops at the second byte of the set's pair, even if the first is at `i - 1`. Needs `i >= 1`.
 skip_unpaired = skip
 

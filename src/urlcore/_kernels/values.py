@@ -52,10 +52,11 @@ def prepare_values(values: list[object]) -> list[object]:
 
 
 @cython.cfunc
+@cython.inline
 def parse_value(parser: Parser, value: object) -> Flag:
     """Canonicalise one URL. The result may point into `value`."""
     if is_ascii_text(value):
-        return canonical(parser, ascii_view(value), 0, len(value))
+        return canonical(parser, ascii_view(value), 0, len(cython.cast(str, value)))
     parser.source = url_source(value)
     return canonical(parser, view(parser.source), 0, len(parser.source))
 
