@@ -110,9 +110,12 @@ def _add_url_options(parser: argparse.ArgumentParser) -> None:
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        print(f"urlcore {version('urlcore')}")
+        version = next(
+            (found.version for found in distributions(name="urlcore")), "(not installed)"
+        )
+        print("urlcore", version)
         parser.exit()
 
 

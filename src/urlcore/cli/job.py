@@ -34,7 +34,7 @@ class Rows(NamedTuple):
 
 class Job:
     def __init__(self, arguments: Namespace) -> None:
-        _check_columns(arguments)
+        _check_combination(arguments)
         self.arguments = arguments
         self.output_column: str = arguments.output_column or "canonical"
         self.report = Report()
@@ -93,13 +93,14 @@ class Job:
         return f"{source.name}, line {rows.lines[row]}: {cause}"
 
 
-def _check_columns(arguments: Namespace) -> None:
+def _check_combination(arguments: Namespace) -> None:
     if arguments.column is None:
         if arguments.base_column is not None or arguments.output_column is not None:
             raise Failure("--base-column and --output-column need --column")
     elif arguments.format == "lines":
         raise Failure("--column is for tables, so it cannot go with --format lines")
-    if arguments.base_column is not None and (arguments.base or arguments.default_scheme):
-        raise Failure("--base-column cannot go with --base or --default-scheme")
+    origins = (arguments.base, arguments.base_column, arguments.default_scheme)
+    if sum(origin is not None for origin in origins) > 1:
+        raise Failure("give only one of --base, --base-column and --default-scheme")
     if arguments.output_column is not None and not arguments.output_column.isprintable():
         raise Failure(f"--output-column takes a printable name, not {arguments.output_column!r}")

@@ -67,5 +67,5 @@ def listing(names: Iterable[str]) -> str:
 def with_flags(message: str) -> str:
     """Put the library's advice in the command's terms: `default_scheme=` is `--default-scheme`."""
     message = message.partition(", or use URL(")[0].replace("a host, base=", "a host, or base=")
-    keyword = r"\b(default_scheme|drop_params)\b=?|\b(base|schemes|strict)=(?:True)?"
-    return re.sub(keyword, lambda found: "--" + (found[1] or found[2]).replace("_", "-"), message)
+    keyword = r"\b(default_scheme|drop_params|(?:base|schemes|strict)(?==))(?:=True|=)?"
+    return re.sub(keyword, lambda found: "--" + found[1].replace("_", "-"), message)

@@ -20,6 +20,11 @@ def test_the_examples_print_what_the_page_shows(require):
     assert printed.splitlines() == [line for line in lines if not line.startswith("$ ")]
 
 
+def test_the_version_is_printed():
+    printed = subprocess.check_output([sys.executable, "-m", "urlcore", "--version"], text=True)
+    assert re.fullmatch(r"urlcore (\d+\.\d+\S*|\(not installed\))\n", printed)
+
+
 def test_the_page_and_the_help_list_the_same_options(run):
     flag = r"--[a-z][a-z-]+"
     unlisted = {"--help", "--output", "--normalize-escapes"}

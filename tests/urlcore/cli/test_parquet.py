@@ -50,6 +50,15 @@ def test_pandas_gets_its_index_and_types_back(convert):
     pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), frame.assign(canonical="/a"))
 
 
+def test_many_categories_are_written_once_and_keep_their_order(convert):
+    urls = [f"http://example.com/{row}" for row in range(40_000)]
+    frame = pd.DataFrame({"url": pd.Categorical(urls, ["unused", *urls[::-1]], ordered=True)})
+    convert(pa.table(frame))
+    assert pq.read_metadata("out.parquet").num_row_groups == 1
+    assert os.path.getsize("out.parquet") < 3 * os.path.getsize("in.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), frame.assign(canonical=urls))
+
+
 def test_the_schema_that_spark_reads_gains_the_column(convert):
     spark = {"type": "struct", "fields": [{"name": "url", "type": "string"}]}
     convert(pa.table({"url": ["/a"]}, metadata={SPARK_SCHEMA: json.dumps(spark)}))

@@ -20,6 +20,7 @@ from urlcore.cli.sources import Source
 # Dictionary encoding hides how long the rows are, so they are read in small batches.
 _BATCH_ROWS = 8192
 _BATCH_BYTES = 16 << 20
+_CATEGORICAL_BATCH_BYTES = 512 << 20
 _ROW_GROUP_ROWS = 1 << 20
 _ROW_GROUP_BYTES = 32 << 20
 _TEXT_TYPES = {"string", "large_string", "string_view", "binary", "large_binary", "binary_view"}
@@ -37,6 +38,12 @@ class Parquet:
         self._group_rows = self._group_bytes = 0
 
     def add(self, source: Source) -> None:
+        try:
+            self._add(source)
+        except pa.ArrowException as error:
+            raise BadInput(f"has values that pyarrow cannot write back: {error}") from None
+
+    def _add(self, source: Source) -> None:
         with _seekable(source) as stream:
             with _reading():
                 file = parquet_types.open_parquet(stream)
@@ -45,10 +52,11 @@ class Parquet:
                 parquet_types.refuse_changed_types(file, options)
             self._start(file.schema_arrow, options)
             first_row = 1
-            for batch in _batches(file):
-                self._keep(self._with_results(source, batch, positions, first_row))
-                first_row += batch.num_rows
-        self._write_row_group()
+            for group in range(file.metadata.num_row_groups):
+                for batch in _batches(file, group):
+                    self._keep(self._with_results(source, batch, positions, first_row))
+                    first_row += batch.num_rows
+                self._write_row_group()
 
     def close(self) -> None:
         if self._writer is not None:
@@ -126,13 +134,23 @@ def _reading() -> Iterator[None]:
         raise BadInput(f"cannot be read as Parquet: {str(error).strip()}") from None
 
 
-def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+def _batches(file: pq.ParquetFile, index: int) -> Iterator[pa.RecordBatch]:
     with _reading():
-        for index in range(file.metadata.num_row_groups):
-            group = file.metadata.row_group(index)
-            fitting = _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1)
-            rows = min(max(fitting, 1), _BATCH_ROWS)
-            yield from file.iter_batches(rows, row_groups=[index], use_threads=False)
+        group = file.metadata.row_group(index)
+        size, most = _BATCH_BYTES, _BATCH_ROWS
+        if _has_large_categories(group, file.schema_arrow):
+            size, most = _CATEGORICAL_BATCH_BYTES, _ROW_GROUP_ROWS
+        rows = min(max(size * group.num_rows // max(group.total_byte_size, 1), 1), most)
+        yield from file.iter_batches(rows, row_groups=[index], use_threads=False)
+
+
+def _has_large_categories(group: pq.RowGroupMetaData, schema: pa.Schema) -> bool:
+    """Every batch of a categorical column carries all its categories, so batches must be few."""
+    coded = tuple(f"{field.name}." for field in schema if "dictionary<" in str(field.type))
+    return any(
+        f"{column.path_in_schema}.".startswith(coded) and column.total_uncompressed_size > 1 << 18
+        for column in map(group.column, range(group.num_columns if coded else 0))
+    )
 
 
 def _text_columns(schema: pa.Schema, job: Job) -> Positions:
