@@ -1,7 +1,7 @@
 /* The primitives for markup. _kernels/html_spans.py has them in Python, and says what each does.
  *
- * They read 64 bytes at a time, as one bit mask for each byte of interest. None reads outside
- * data[i:end].
+ * They read 64 bytes at a time, as one bit mask for each byte of interest. They may read any of
+ * data[0:end], and nothing else.
  */
 #ifndef URLCORE_SIMD_MARKUP_H
 #define URLCORE_SIMD_MARKUP_H
@@ -13,27 +13,34 @@
 
 #define MARKUP_PREFIX 3
 
-/* Each name has a bit, which is set in prefix[n] for the bytes that may stand n after its `<`. */
+/* Names share eight bits. A name's bit is set in prefix[n] at the low nibble of each byte that may
+ * stand n after its `<`. That ignores case, and lets a few other names through as well. */
 typedef struct {
-    uint32_t prefix[MARKUP_PREFIX][256];
-    int ids;
+    uint8_t prefix[MARKUP_PREFIX][VEC_SIZE];
+    int names, ids;
 } markup_stops;
 
-static inline void markup_stops_add(markup_stops *stops, int bit, const char *name) {
+static inline void markup_stops_add(markup_stops *stops, const char *name) {
     size_t length = strlen(name);
+    int bit = length < MARKUP_PREFIX ? 7 : stops->names++ % 7; /* Short names match too much. */
     for (size_t n = 0; n < MARKUP_PREFIX; n++)
-        for (int byte = 0; byte < 256; byte++) {
-            int lower = byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
-            int ends_name = byte <= ' ' || byte == '/' || byte == '>';
-            if (n < length ? lower == name[n] : n > length || ends_name)
-                stops->prefix[n][byte] |= (uint32_t)1 << bit;
-        }
+        for (int byte = 1; byte < 0x80; byte++)
+            if (n < length ? byte == name[n] : n > length || strchr("\t\n\f\r />", byte))
+                stops->prefix[n][byte & 15] |= (uint8_t)(1 << bit);
+}
+
+/* Line breaks in data[i:end], a byte at a time. */
+static inline ptrdiff_t markup_count_lines_slowly(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
+    ptrdiff_t total = i < end && (data[i] == '\n' || data[i] == '\r');
+    for (i++; i < end; i++) total += (data[i] == '\r') | ((data[i] == '\n') & (data[i - 1] != '\r'));
+    return total;
 }
 
 #ifdef VEC_ABSENT
 
 #define markup_skip(data, i, end, stops) (i)
 #define markup_skip_attributes(data, i, end) (i)
+#define markup_count_lines markup_count_lines_slowly
 
 #else
 
@@ -84,35 +91,24 @@ SIMD_INLINE ptrdiff_t markup_skip_attributes(const uint8_t *data, ptrdiff_t i, p
     return i;
 }
 
-/* The first `<` of `opens` that may begin one of the names, as a mask. */
-SIMD_INLINE uint64_t markup_first_stop(const uint8_t *p, uint64_t opens,
-                                       const markup_stops *stops) {
-    for (; opens; opens &= opens - 1) {
-        const uint8_t *name = p + block_first(opens) + 1;
-        if (stops->prefix[0][name[0]] & stops->prefix[1][name[1]] & stops->prefix[2][name[2]])
-            return opens & (0 - opens);
-    }
-    return 0;
-}
-
 SIMD_INLINE ptrdiff_t markup_skip_blocks(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                          const markup_stops *stops, int ids) {
     markup_masks masks = {0};
-    uint64_t last_edges = 0, last_is = 0, last_ds = 0;
+    uint64_t last_ids = 0;
     for (ptrdiff_t at = i; end - at >= BLOCK_SIZE + MARKUP_PREFIX; at += BLOCK_SIZE) {
-        block bytes = block_load(data + at);
+        block bytes = block_load(data + at), first = block_next(bytes, data + at);
+        block second = block_next(first, data + at + 1), third = block_next(second, data + at + 2);
+        block names = block_and(block_equal(bytes, '<'), block_lookup(stops->prefix[0], first));
+        names = block_and(names, block_lookup(stops->prefix[1], second));
+        names = block_and(names, block_lookup(stops->prefix[2], third));
         masks = markup_read(bytes, masks);
-        uint64_t slashes = block_mask(block_equal(bytes, '/'));
-        uint64_t opens = block_mask(block_equal(bytes, '<')) & ~(slashes >> 1);
-        uint64_t found = masks.doubtful | markup_first_stop(data + at, opens, stops);
+        uint64_t found = masks.doubtful | ~block_mask(block_equal(names, 0));
         if (ids) {
-            block lower = block_or(bytes, block_splat(0x20));
-            uint64_t edges = masks.leads | masks.doubles | masks.singles | slashes;
-            uint64_t is = block_mask(block_equal(lower, 'i'));
-            uint64_t ds = block_mask(block_equal(lower, 'd'));
-            found |= markup_after(edges, last_edges, 3) & markup_after(is, last_is, 2) &
-                     markup_after(ds, last_ds, 1) & masks.leads;
-            last_edges = edges, last_is = is, last_ds = ds;
+            block edges = block_or(block_at_most(bytes, '\''), block_equal(bytes, '/'));
+            block letters = block_and(block_letter(first, 'i'), block_letter(second, 'd'));
+            uint64_t now = block_mask(block_and(edges, letters));
+            found |= markup_after(now, last_ids, 3) & masks.leads;
+            last_ids = now;
         }
         uint64_t passed = masks.closes & (found - 1) & ~found;
         ptrdiff_t after = at + block_last(passed | 1) + 1;
@@ -124,24 +120,28 @@ SIMD_INLINE ptrdiff_t markup_skip_blocks(const uint8_t *data, ptrdiff_t i, ptrdi
 
 static ptrdiff_t markup_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                              const markup_stops *stops) {
+    if (!VEC_READY) return i;
     return stops->ids ? markup_skip_blocks(data, i, end, stops, 1)
                       : markup_skip_blocks(data, i, end, stops, 0);
 }
 
-#endif
-
-/* Byte-wide counters let the compiler vectorise this one by itself. */
-static inline ptrdiff_t markup_count_lines(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
-    if (i >= end) return 0;
-    ptrdiff_t total = data[i] == '\n' || data[i] == '\r';
-    for (i++; i < end;) {
-        ptrdiff_t stop = end - i > 240 ? i + 240 : end;
-        uint8_t found = 0;
-        for (; i < stop; i++)
-            found += (data[i] == '\r') | ((data[i] == '\n') & (data[i - 1] != '\r'));
-        total += found;
-    }
-    return total;
+/* The number of line breaks in a block, leaving out its first `skipped` bytes. */
+SIMD_INLINE int markup_breaks(const uint8_t *p, int skipped, uint64_t *last_returns) {
+    block bytes = block_load(p);
+    uint64_t feeds = block_mask(block_equal(bytes, '\n')) >> skipped;
+    uint64_t returns = block_mask(block_equal(bytes, '\r')) >> skipped;
+    uint64_t breaks = returns | (feeds & ~markup_after(returns, *last_returns, 1));
+    *last_returns = returns;
+    return block_count(breaks);
 }
 
+static ptrdiff_t markup_count_lines(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
+    if (!VEC_READY || end < BLOCK_SIZE || i >= end) return markup_count_lines_slowly(data, i, end);
+    ptrdiff_t total = 0, last = end - BLOCK_SIZE;
+    uint64_t returns = 0;
+    for (; i < last; i += BLOCK_SIZE) total += markup_breaks(data + i, 0, &returns);
+    return total + markup_breaks(data + last, (int)(i - last), &returns);
+}
+
+#endif
 #endif

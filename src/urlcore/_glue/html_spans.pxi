@@ -8,7 +8,7 @@ cdef extern from "simd_markup.h" nogil:
         Flag ids
     ctypedef const markup_stops* Stops "const markup_stops *"
 
-    void markup_stops_add(markup_stops*, int, const char*)
+    void markup_stops_add(markup_stops*, const char*)
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
     Index count_lines "markup_count_lines" (Bytes, Index, Index)
@@ -34,8 +34,8 @@ cdef void* allocate_constant(size_t size) except NULL:
 
 cdef Stops stops_at(bytes names, Flag ids) except NULL:
     cdef markup_stops* stops = <markup_stops*>allocate_constant(sizeof(markup_stops))
-    for bit, name in enumerate([b"!--", *names.split()]):
-        markup_stops_add(stops, bit, name)
+    for name in [b"!--", *names.split()]:
+        markup_stops_add(stops, name)
     stops.ids = ids
     return stops
 

@@ -8,6 +8,8 @@ import re
 
 import webencodings
 
+from urlcore._html.local_site import CONTROL_OR_SPACE
+
 # Where the codec that webencodings names reads less than the standard's decoder.
 WIDER_DECODERS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
 # In these, a byte that looks like markup may be part of another character.
@@ -37,7 +39,7 @@ class Charset:
         """https://url.spec.whatwg.org/#string-percent-encode-after-encoding"""
         address, hash_mark, fragment = href.partition("#")
         if not hash_mark:
-            address = address.rstrip("".join(map(chr, range(0x21))))
+            address = address.rstrip(CONTROL_OR_SPACE)
         path, question_mark, query = address.partition("?")
         query = re.sub("[\t\n\r]", "", query)
         encoded = self.encoder.encode(query, "urlcore.query")[0]

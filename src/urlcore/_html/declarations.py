@@ -20,10 +20,12 @@ CHARSET_IN_CONTENT = r"""(?ai)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s
 
 def byte_order_mark(head: bytes) -> tuple[Charset | None, int]:
     """The encoding that the mark stands for, and the mark's size."""
-    for mark, name in BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return known_charset(name), len(mark)
-    return None, 0
+    mark = head[:3] if head[:3] in BYTE_ORDER_MARKS else head[:2]
+    return (
+        (known_charset(BYTE_ORDER_MARKS[mark]), len(mark))
+        if mark in BYTE_ORDER_MARKS
+        else (None, 0)
+    )
 
 
 def charset_of_meta(meta: dict[str, str]) -> Charset | None:
@@ -41,7 +43,7 @@ def first_declaration(head: bytes, reach: int, options: int) -> Charset | None:
         stop = min(reach, 2 * size + STEP)
         core.feed_tokenizer(tok, head[size:stop])
         size = stop
-        for meta, _ in core.Findings(tok, None, None).metadata("meta"):
+        for meta, _ in core.Findings(tok, None, None, None).metadata("meta"):
             if charset := charset_of_meta(meta):
                 return charset_of(CORRECTED[charset.name]) if charset.name in CORRECTED else charset
     return None

@@ -23,7 +23,8 @@ def extract_links(
     options = core.SCAN_PAGE | core.SCAN_ASSETS if assets else core.SCAN_LINKS
     found = Reader(options, as_chunk(html), transport_charset(encoding)).close()
     if assets:
-        return [link[0] for link in core.list_links(found, url, tuple, False)[0]]
+        urls: list[str] = core.list_links(found, url, False)[0][0]
+        return urls
     return core.anchor_urls(found, url)
 
 

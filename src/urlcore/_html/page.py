@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from urlcore._backend import core
@@ -10,21 +11,7 @@ from urlcore._html.fragments import fragment_matches
 from urlcore._html.metadata import parse_refresh, robots_directives
 
 T = TypeVar("T")
-MEMBERS = [
-    "links",
-    "urls",
-    "invalid",
-    "invalid_links",
-    "references",
-    "base",
-    "title",
-    "text",
-    "targets",
-    "robots",
-    "refresh",
-    "canonical",
-    "encoding",
-]
+Columns = tuple[list[str], list[str], list[str], list[str], list[int], list[str | None]]
 
 
 class Link(NamedTuple):
@@ -43,6 +30,10 @@ class Refresh(NamedTuple):
 
     delay: int
     url: str | None
+
+
+def as_links(columns: Columns) -> list[Link]:
+    return list(map(tuple.__new__, repeat(Link), zip(*columns, strict=True)))
 
 
 class member(Generic[T]):
@@ -71,25 +62,33 @@ class Page:
         self.encoding = encoding
 
     @member
-    def _sorted_links(self) -> tuple[list[Link], list[Link]]:
-        return core.list_links(self._found, self._url, Link, False)
+    def _listed(self) -> tuple[Columns, list[Any]]:
+        return core.list_links(self._found, self._url, False)
 
     @member
     def links(self) -> list[Link]:
         """In source order, with repeats."""
-        return self._sorted_links[0]
+        return as_links(self._listed[0])
 
     @member
     def urls(self) -> list[str]:
-        """Just the URLs of `links`."""
-        if self._found.has_assets():
-            return [link.url for link in self.links]
+        """The `url` of each link. This and the next two cost far less than `links`."""
+        if self._found.has_assets() or "_listed" in vars(self):
+            return self._listed[0][0].copy()
         return core.anchor_urls(self._found, self._url)
+
+    @member
+    def hrefs(self) -> list[str]:
+        return self._listed[0][1].copy()
+
+    @member
+    def lines(self) -> list[int]:
+        return self._listed[0][4].copy()
 
     @member
     def invalid_links(self) -> list[Link]:
         """The links whose value did not parse. Their `url` is that value."""
-        return self._sorted_links[1]
+        return [Link(*fields) for fields in self._listed[1]]
 
     @member
     def invalid(self) -> list[str]:
@@ -99,7 +98,7 @@ class Page:
     @member
     def references(self) -> list[Link]:
         """Every link and every `<base href>`, in source order and not resolved."""
-        return core.list_links(self._found, None, Link, True)[0]
+        return as_links(core.list_links(self._found, None, True)[0])
 
     @member
     def base(self) -> str | None:
@@ -162,7 +161,8 @@ class Page:
         return core.resolve_on_page(self._found, self._url, href)
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in MEMBERS}
+        names = [name for name, value in vars(Page).items() if isinstance(value, member)]
+        return {name: getattr(self, name) for name in [*names, "encoding"] if name[0] != "_"}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Page):

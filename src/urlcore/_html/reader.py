@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+from collections.abc import Callable
 
 from urlcore._backend import core
 from urlcore._html.charsets import Charset, Transcoder, charset_of, known_charset
@@ -82,13 +83,13 @@ class Reader:
                 self.charset = known_charset("windows-1252")
         return self.transcoder.convert(data, final) if self.transcoder else data
 
-    def findings(self) -> core.Findings:
+    def findings(self, relocate: Callable[[str], str] | None) -> core.Findings:
         """Of use until the next `feed`."""
         to_utf8 = None if self.is_text else self.charset.to_utf8
-        return core.Findings(self.tok, to_utf8, self.charset.encode_query)
+        return core.Findings(self.tok, to_utf8, self.charset.encode_query, relocate)
 
-    def close(self) -> core.Findings:
+    def close(self, relocate: Callable[[str], str] | None = None) -> core.Findings:
         if self.transcoder or self.validator:
             core.feed_tokenizer(self.tok, self.prepared(b"", True))
         core.close_tokenizer(self.tok)
-        return self.findings()
+        return self.findings(relocate)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from urlcore._backend import core
 from urlcore._html.declarations import DECLARATION_REACH, LONGEST_MARK
+from urlcore._html.local_site import site_root
 from urlcore._html.page import Page
 from urlcore._html.reader import Reader, as_chunk, transport_charset
 
@@ -23,6 +24,7 @@ class LinkScanner:
 
     `url` is the page's own, and `encoding` the transport's label. `assets` makes links of `src`,
     `srcset`, `link`, `poster` and `object`. `text` keeps the page's text and each link's.
+    `root` is the folder that stands for `/` when a site's pages are read from `file:` URLs.
     """
 
     __module__ = "urlcore"
@@ -34,9 +36,11 @@ class LinkScanner:
         encoding: str | None = None,
         assets: bool = False,
         text: bool = False,
+        root: Address | None = None,
     ) -> None:
-        self._url = core.page_url(url)
+        self._url = None if url is None else core.page_url(url)
         self._label = transport_charset(encoding)
+        self._relocate = None if root is None else site_root(core.page_url(root))
         self._text = text
         self._options = (
             core.SCAN_PAGE | (core.SCAN_ASSETS if assets else 0) | (core.SCAN_TEXT if text else 0)
@@ -81,12 +85,16 @@ class LinkScanner:
                 return self._closed
             reader = self._current_reader()
             # The copy has every member built, and so does not read the tokenizer again.
-            return copy.copy(Page(reader.findings(), self._url, reader.charset.name, self._text))
+            return copy.copy(
+                Page(reader.findings(self._relocate), self._url, reader.charset.name, self._text)
+            )
 
     def close(self) -> Page:
         """End the page and return it."""
         with self._lock:
             if self._closed is None:
                 reader = self._current_reader()
-                self._closed = Page(reader.close(), self._url, reader.charset.name, self._text)
+                self._closed = Page(
+                    reader.close(self._relocate), self._url, reader.charset.name, self._text
+                )
             return self._closed

@@ -46,22 +46,26 @@ class Findings:
     """Reads a tokenizer that is not being fed. Several threads may read at once.
 
     `to_utf8` converts the page's bytes, and `encode_query` escapes the query of a link in the
-    page's encoding. Either is None where UTF-8 is right.
+    page's encoding. Either is None where UTF-8 is right. `relocate`, if it is set, rewrites the
+    links on a `file:` page.
     """
 
     tok: Tokenizer
     to_utf8: Callable[[bytes], bytes] | None
     encode_query: Callable[[str], str] | None
+    relocate: Callable[[str], str] | None
 
     def __init__(
         self,
         tok: Tokenizer,
         to_utf8: Callable[[bytes], bytes] | None,
         encode_query: Callable[[str], str] | None,
+        relocate: Callable[[str], str] | None,
     ) -> None:
         self.tok = tok
         self.to_utf8 = to_utf8
         self.encode_query = encode_query
+        self.relocate = relocate
 
     @cython.cfunc
     def decoded(self, data: Bytes, i: Index, end: Index, in_attribute: Flag) -> str:
@@ -79,8 +83,7 @@ class Findings:
 
     @cython.cfunc
     def words(self, i: Index, end: Index) -> str:
-        """A span of the text. A soft hyphen is no part of its word."""
-        return self.decoded(self.tok.text.data, i, end, False).replace("\xad", "")
+        return self.decoded(self.tok.text.data, i, end, False)
 
     @cython.cfunc
     def next_row(self, row: Index, kind: Index, tags: Index) -> Index:

@@ -60,30 +60,40 @@ def split_srcset(srcset: bytes) -> list[str]:
 @cython.final
 @cython.cclass
 class LinkList:
-    """The links that resolve against `url` and those that do not, as tuples of type `record`."""
+    """A column for each field of the links that resolve, and a row for each that does not."""
 
     found: Findings
     parser: Parser
-    record: Any
-    valid: list[Any]
+    urls: list[str]
+    hrefs: list[str]
+    tags: list[str]
+    rels: list[str]
+    lines: list[object]
+    texts: list[str | None]
     invalid: list[Any]
     tag: str
     rel: str
     line: object
     text: str | None
 
-    def __init__(self, found: Findings, url: object, record: object) -> None:
+    def __init__(self, found: Findings, url: object) -> None:
         self.found = found
         self.parser = page_parser(found, url)
-        self.record = record
-        self.valid = []
+        self.urls, self.hrefs, self.tags, self.rels = [], [], [], []
+        self.lines, self.texts = [], []
         self.invalid = []
 
     @cython.cfunc
     def add(self, url: str | None, href: str) -> Flag:
-        fields = (href if url is None else url, href, self.tag, self.rel, self.line, self.text)
-        links = self.invalid if url is None else self.valid
-        links.append(tuple.__new__(self.record, fields))
+        if url is None:
+            self.invalid.append((href, href, self.tag, self.rel, self.line, self.text))
+            return False
+        self.urls.append(url)
+        self.hrefs.append(href)
+        self.tags.append(self.tag)
+        self.rels.append(self.rel)
+        self.lines.append(self.line)
+        self.texts.append(self.text)
         return True
 
     @cython.cfunc
@@ -147,11 +157,9 @@ def lower_case(name: str) -> str:
     return name.lower() if is_ascii_text(name) else name.encode().lower().decode()
 
 
-def list_links(
-    found: Findings, url: object, record: object, with_bases: bool
-) -> tuple[list[Any], list[Any]]:
-    """The links that parse, and those that do not."""
-    links = LinkList(found, url, record)
+def list_links(found: Findings, url: object, with_bases: bool) -> tuple[Any, list[Any]]:
+    """The columns of the links that parse, and the rows of those that do not."""
+    links = LinkList(found, url)
     tags: Index = TAG_ANCHOR | TAG_AREA | (TAG_BASE if with_bases else 0)
     if found.tok.options & KEEP_ASSETS:
         tags |= TAG_LINK
@@ -162,4 +170,11 @@ def list_links(
             links.add_element(row, end, tags)
         row = end
     release_parser(links.parser)
-    return links.valid, links.invalid
+    return (
+        links.urls,
+        links.hrefs,
+        links.tags,
+        links.rels,
+        links.lines,
+        links.texts,
+    ), links.invalid

@@ -14,6 +14,7 @@ if not cython.compiled:
         Flag,
         Index,
         byte_set,
+        find_pair,
         skip,
         starts_with,
         to_bytes,
@@ -111,15 +112,24 @@ def decode_special(out: ByteVector, data: Bytes, i: Index, end: Index, in_attrib
 
 
 @cython.cfunc
+def characters_of(data: Bytes, i: Index, end: Index, in_attribute: Flag) -> str:
+    """Text loses its soft hyphens, which are no part of their words."""
+    text = lenient_text(data, i, end)
+    if in_attribute or find_pair(data, i, end, 0xC2, 0xAD) == end:
+        return text
+    return text.replace("\xad", "")
+
+
+@cython.cfunc
 def decode_references(data: Bytes, i: Index, end: Index, in_attribute: Flag) -> str:
     """The characters that a page means by this UTF-8."""
     stop = skip(data, i, end, UNCHANGED_BYTES)
     if stop == end:
-        return lenient_text(data, i, end)
+        return characters_of(data, i, end, in_attribute)
     out = ByteVector()
     while out.reserve(end - i) and out.append(data, i, stop):
         if stop == end:
-            return lenient_text(out.data, 0, out.size)
+            return characters_of(out.data, 0, out.size, in_attribute)
         i = decode_special(out, data, stop, end, in_attribute)
         stop = skip(data, i, end, UNCHANGED_BYTES)
     raise MemoryError

@@ -10,8 +10,11 @@ if not cython.compiled:
     from urlcore._kernels.objects import borrow_parser, is_ascii_text, release_parser
     from urlcore._kernels.parser import Parser, raise_fatal
     from urlcore._kernels.rules import BROWSER_RULES
+    from urlcore._kernels.scheme import FILE
     from urlcore._kernels.spans import Index, ascii_text, skip, view
     from urlcore._kernels.values import parse_value, result_text, set_base
+
+SLASH_OR_SPACE = frozenset(map(chr, b"/\\" + bytes(range(ord(" ") + 1))))
 
 
 @cython.cfunc
@@ -39,6 +42,8 @@ def resolve_href(found: Findings, parser: Parser, href: str) -> str | None:
     """None if it does not parse. With no base, it stays as it is."""
     if not parser.has_base:
         return href
+    if found.relocate is not None and parser.base.kind == FILE and href[:1] in SLASH_OR_SPACE:
+        href = found.relocate(href)
     url = resolve_text(parser, href)
     if found.encode_query is None or url is None or is_ascii_text(href) or "?" not in url:
         return url
@@ -53,7 +58,7 @@ def resolve_row(found: Findings, parser: Parser, row: Index) -> str | None:
     data = found.tok.values.data
     start = found.tok.rows.data[row + 2]
     end = found.tok.rows.data[row + 3]
-    if skip(data, start, end, VERBATIM_BYTES) == end:
+    if found.relocate is None and skip(data, start, end, VERBATIM_BYTES) == end:
         if not parser.has_base:
             return ascii_text(data, start, end)
         if canonical(parser, data, start, end):
@@ -108,10 +113,10 @@ def anchor_urls(found: Findings, url: object) -> list[str]:
     return urls
 
 
-def page_url(url: object) -> str | None:
+def page_url(url: object) -> str:
     """Raises InvalidURL unless links can be resolved against `url`."""
     parser = borrow_parser(BROWSER_RULES)
     set_base(parser, url)
-    checked = None if url is None else ascii_text(parser.base.text, 0, parser.base.end)
+    checked = ascii_text(parser.base.text, 0, parser.base.end)
     release_parser(parser)
     return checked

@@ -99,6 +99,7 @@ class Tokenizer:
     kept_rows: Index
     text: ByteVector
     solid: Index  # The size of `text` without the white space at its end.
+    unsealed: Flag  # `text` may end within a character reference.
     gap: Byte  # What to put in place of the white space before the next word, or 0.
     anchor: Index  # The row of the anchor text that is open.
 
@@ -114,7 +115,7 @@ class Tokenizer:
         self.stops = PAGE_STOPS if options & (KEEP_PAGE | KEEP_META) else LINK_STOPS
         self.state = IN_DATA
         self.waiting = self.exhausted = self.is_end_tag = self.self_closing = False
-        self.in_noscript = self.has_title = self.after_return = False
+        self.in_noscript = self.has_title = self.after_return = self.unsealed = False
         self.tag = self.tag_size = self.tag_key = self.wanted = self.seen = self.templates = 0
         self.counted = self.kept_values = self.kept_rows = self.solid = 0
         self.quote = self.gap = 0

@@ -53,6 +53,7 @@ def append_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
         size += 1
     tok.gap = 0
     tok.text.size = copy(tok.text.data, size, data, i, end)
+    tok.unsealed |= find(data, i, end, ord("&")) < end
     last = end
     while last > i and has(WHITE_SPACE, data[last - 1]):
         last -= 1
@@ -106,11 +107,12 @@ def keep_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 def interrupt_text(tok: Tokenizer, tag: Index) -> Index:
     """Take note of a tag, or of other markup if `tag` is 0."""
     size = tok.text.size
-    if size == tok.solid and size and tok.text.data[size - 1]:
+    if size == tok.solid and size and (tok.unsealed or tok.text.data[size - 1] >= 0x80):
         if tok.text.append(TEXT_SEAL, 0, 1):
             tok.solid += 1
         else:
             tok.exhausted = True
+    tok.unsealed = False
     if tag & (TAG_BLOCK | TAG_BOX) and shows_text(tok):
         tok.text.size = tok.solid
         tok.gap = ord("\n") if tag & TAG_BLOCK or tok.gap == ord("\n") else ord(" ")

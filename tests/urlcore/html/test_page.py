@@ -19,6 +19,7 @@ def test_links_carry_their_source(core):
     ]
     assert page.links[0]._fields == ("url", "href", "tag", "rel", "line", "text")
     assert page.urls == [link.url for link in page.links]
+    assert (page.hrefs, page.lines) == ([" a?x&y", "b"], [4, 5])
     assert page.invalid == ["http://["]
     assert page.invalid_links == [("http://[", "http://[", "a", "", 7, None)]
 
@@ -138,3 +139,27 @@ def test_assets(core, html, expected):
 def test_assets_name_their_tag(core):
     page = scan(core, "\n<My-Tag src=x><link rel=icon href=y>", assets=True)
     assert [link[1:5] for link in page.links] == [("x", "my-tag", "", 2), ("y", "link", "icon", 2)]
+
+
+def test_root_stands_for_the_top_of_a_local_site(core):
+    hrefs = ["/a?b#c", " \\../d ?", "/", "//host/e", "../f", "http://host/g"]
+    html = "".join(f"<a href='{href}'>" for href in hrefs)
+    page = scan(core, html, "file:///site/dir/page.html", root="file:///site/")
+    assert page.hrefs == hrefs
+    assert page.urls == [
+        "file:///site/a?b#c",
+        "file:///site/d%20?",
+        "file:///site/",
+        "https://host/e",
+        "file:///site/f",
+        "http://host/g",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("base", "expected"),
+    [("/b/", ["file:///site/b/x", "file:///site/y"]), ("//h", ["https://h/x", "https://h/y"])],
+)
+def test_root_applies_to_the_base_and_only_while_that_is_local(core, base, expected):
+    html = f"<base href={base}><a href=x><a href=/y>"
+    assert scan(core, html, "file:///site/page.html", root="file:///site").urls == expected
