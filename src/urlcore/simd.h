@@ -10,20 +10,30 @@
 
 #include "simd_vector.h"
 
-/* An ASCII byte is in the set if rows[its low nibble] has the bit of its high nibble. A set that
- * holds the bytes above ASCII is stored as its complement, with `flip` at 0xFF. */
+/* A byte is outside the set if the entries for its low and high nibbles share a bit. Each bit
+ * stands for the high nibbles that leave out the same low ones. */
 typedef struct {
-    uint8_t rows[VEC_SIZE];
-    uint8_t flip, first, second;
+    uint8_t low[VEC_SIZE], high[VEC_SIZE];
+    uint8_t first, second;
     uint8_t member[256];
 } span_set;
 
-static inline void span_set_fill(span_set *set, const uint8_t *members, ptrdiff_t count) {
+/* Returns 0 if the set needs more than eight bits. */
+static inline int span_set_fill(span_set *set, const uint8_t *members, ptrdiff_t count) {
+    unsigned patterns[8], used = 0;
     memset(set, 0, sizeof *set);
     for (ptrdiff_t i = 0; i < count; i++) set->member[members[i]] = 1;
-    set->flip = set->member[0x80] ? 0xFF : 0;
-    for (int byte = 0; byte < 0x80; byte++)
-        if (set->member[byte] != set->member[0x80]) set->rows[byte & 15] |= 1 << (byte >> 4);
+    for (int high = 0; high < 16; high++) {
+        unsigned outside = 0, bit = 0;
+        for (int low = 0; low < 16; low++) outside |= !set->member[high * 16 + low] << low;
+        if (!outside) continue;
+        while (bit < used && patterns[bit] != outside) bit++;
+        if (bit == 8) return 0;
+        if (bit == used) patterns[used++] = outside;
+        set->high[high] = (uint8_t)(1 << bit);
+        for (int low = 0; low < 16; low++) set->low[low] |= (outside >> low & 1) << bit;
+    }
+    return 1;
 }
 
 #ifdef VEC_ABSENT
@@ -31,10 +41,8 @@ static inline void span_set_fill(span_set *set, const uint8_t *members, ptrdiff_
 #define VEC_STRIDE(stops, vectors)
 #else
 SIMD_INLINE vec vec_outside(vec bytes, const span_set *set) {
-    static const uint8_t bits[VEC_SIZE] = {1, 2, 4, 8, 16, 32, 64, 128};
-    vec row = vec_lookup(vec_load(set->rows), vec_and(bytes, vec_splat(15)));
-    vec bit = vec_lookup(vec_load(bits), vec_high_nibbles(bytes));
-    return vec_xor(vec_eq(vec_and(row, bit), vec_splat(0)), vec_splat(set->flip));
+    return vec_test(vec_lookup(vec_load(set->low), vec_and(bytes, vec_splat(15))),
+                    vec_lookup(vec_load(set->high), vec_high_nibbles(bytes)));
 }
 
 SIMD_INLINE vec vec_pair_ends(const uint8_t *p, uint8_t first, uint8_t second) {
@@ -113,7 +121,7 @@ SIMD_INLINE ptrdiff_t span_skip_many(const uint8_t *data, ptrdiff_t i, ptrdiff_t
 
 SIMD_INLINE ptrdiff_t span_skip_unpaired(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                          const span_set *set) {
-    VEC_STRIDE(vec_unpaired_stops(p, set), 4)
+    VEC_STRIDE(vec_unpaired_stops(p, set), 2)
     VEC_SEARCH(vec_unpaired_stops(p, set), 1)
     for (; i < end; i++)
         if (!set->member[data[i]] || (data[i] == set->second && data[i - 1] == set->first))

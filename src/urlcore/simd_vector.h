@@ -34,6 +34,7 @@ SIMD_INLINE vec vec_eq(vec a, vec b) { return vceqq_u8(a, b); }
 SIMD_INLINE vec vec_and(vec a, vec b) { return vandq_u8(a, b); }
 SIMD_INLINE vec vec_or(vec a, vec b) { return vorrq_u8(a, b); }
 SIMD_INLINE vec vec_xor(vec a, vec b) { return veorq_u8(a, b); }
+SIMD_INLINE vec vec_test(vec a, vec b) { return vtstq_u8(a, b); } /* Do they share a bit? */
 SIMD_INLINE vec vec_high_nibbles(vec a) { return vshrq_n_u8(a, 4); }
 SIMD_INLINE vec vec_lookup(vec table, vec nibbles) { return vqtbl1q_u8(table, nibbles); }
 SIMD_INLINE uint64_t vec_mask(vec a) {
@@ -80,6 +81,9 @@ SIMD_INLINE vec vec_eq(vec a, vec b) { return _mm_cmpeq_epi8(a, b); }
 SIMD_INLINE vec vec_and(vec a, vec b) { return _mm_and_si128(a, b); }
 SIMD_INLINE vec vec_or(vec a, vec b) { return _mm_or_si128(a, b); }
 SIMD_INLINE vec vec_xor(vec a, vec b) { return _mm_xor_si128(a, b); }
+SIMD_INLINE vec vec_test(vec a, vec b) {
+    return vec_eq(vec_eq(vec_and(a, b), vec_splat(0)), vec_splat(0));
+}
 SIMD_INLINE vec vec_high_nibbles(vec a) { return vec_and(_mm_srli_epi16(a, 4), vec_splat(15)); }
 SIMD_INLINE uint64_t vec_mask(vec a) { return (uint64_t)_mm_movemask_epi8(a); }
 

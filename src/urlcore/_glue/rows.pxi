@@ -114,3 +114,19 @@ cdef inline (Bytes, Index) row_text(Rows rows, Index row) noexcept nogil:
     else:
         start, end = narrow_entry(rows.entries, row), narrow_entry(rows.entries, row + 1)
     return checked_text(rows.data, rows.data_size, start, end)
+
+
+cdef Index copy_rows(
+    Buffer out, Index position, Index size, Rows rows, Index row, Index end
+) noexcept nogil:
+    # Bounded by both buffers, in case the caller has changed the array since it was parsed.
+    cdef Index stop = position + size
+    cdef Bytes data
+    while row < end and position < stop:
+        data, size = row_text(rows, row)
+        if size > 0 and rows.layout in (NARROW_OFFSETS, WIDE_OFFSETS):
+            size = rows.data + rows.data_size - data  # The other rows follow this one.
+        if size > 0:
+            position = copy(out, position, data, 0, min(size, stop - position))
+        row += 1
+    return stop

@@ -26,7 +26,7 @@ cdef extern from "simd.h" nogil:
 
     const char* VEC_NAME
     void vec_detect()
-    void span_set_fill(span_set*, Bytes, Index)
+    Flag span_set_fill(span_set*, Bytes, Index)
     Flag has "span_has" (ByteSet, Byte)
     Index skip "span_skip" (Bytes, Index, Index, ByteSet)
     Index skip_some "span_skip_some" (Bytes, Index, Index, ByteSet)
@@ -58,7 +58,8 @@ cdef ByteSet paired_byte_set(bytes members, bytes pair) except NULL:
     cdef span_set* allowed = <span_set*>PyMem_RawMalloc(sizeof(span_set))
     if allowed == NULL:
         raise MemoryError
-    span_set_fill(allowed, view(members), len(members))
+    if not span_set_fill(allowed, view(members), len(members)):
+        raise ValueError(f"the set {members!r} has more than eight kinds of row")
     allowed.first = pair[0]
     allowed.second = pair[1]
     return allowed

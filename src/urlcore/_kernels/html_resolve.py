@@ -23,7 +23,7 @@ def resolve_inline_data(parser: Parser, href: str) -> str | None:
     if href.lstrip()[:5].lower() != "data:":
         return None
     encoded: bytes = href.encode()
-    size = write_input(parser, view(encoded), 0, len(encoded))
+    size = write_input(parser, view(encoded), 0, len(encoded), -1)
     return ascii_text(parser.out.data, 0, size) if size >= 0 else None
 
 

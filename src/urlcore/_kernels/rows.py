@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from urlcore._kernels.spans import Bytes, Index
+from urlcore._kernels.spans import Buffer, Bytes, Index, copy
 from urlcore._kernels.values import ABSENT, NOT_TEXT, prepare_values
 
 
@@ -30,3 +30,9 @@ def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
     if type(value) is bytes:
         return value, len(value)
     return b"", ABSENT if value is None else NOT_TEXT
+
+
+def copy_rows(out: Buffer, position: Index, size: Index, rows: Rows, row: Index, end: Index) -> Index:
+    """Append the rows from `row` to `end`, which were found to take `size` bytes."""
+    joined = b"".join(row_text(rows, number)[0] for number in range(row, end))
+    return copy(out, position, joined, 0, size)

@@ -28,7 +28,7 @@ class ByteSet:
 
 
 def byte_set(members: bytes) -> ByteSet:
-    """A set for `skip` and `has`. It holds either all the bytes above ASCII or none of them."""
+    """A set for `skip` and `has`. In rows of 16, it may lack bytes in up to eight patterns."""
     return ByteSet(members, b"[%s]*+" % re.escape(members))
 
 

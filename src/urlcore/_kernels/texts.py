@@ -4,12 +4,12 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.objects import buffer_view, is_ascii_text
-    from urlcore._kernels.rows import Rows, row_text
+    from urlcore._kernels.rows import Rows, copy_rows, row_text
     from urlcore._kernels.spans import Buffer, Bytes, Flag, Index, ascii_text, copy, store_word
     from urlcore._kernels.values import ABSENT
     from urlcore._kernels.vectors import ByteVector, IndexVector
 
-# In place of a row's size: it is the input row itself, so it has not been copied.
+# A row that is the input row itself has not been copied. Its size is kept as AS_GIVEN - size.
 AS_GIVEN = cython.declare(Index, -3)
 # A view's offset has 31 bits, so a longer run of memory is seen through a window at each GiB.
 VIEW_WINDOW_BITS = 30
@@ -72,7 +72,8 @@ class Texts:
         has_nulls: Flag = validity is not None
         bits = buffer_view(validity) if has_nulls else entry_memory
         with cython.nogil:
-            write_rows(self, entry_memory, width, first, data_memory, position)
+            write_data(self, data_memory, position)
+            write_entries(self, entry_memory, width, first, data_memory, position)
             if has_nulls:
                 write_validity(self, bits, first)
 
@@ -93,7 +94,7 @@ def put_text(texts: Texts, row: Index, data: Bytes, i: Index, end: Index) -> Fla
 @cython.nogil
 @cython.exceptval(check=False)
 def put_as_given(texts: Texts, row: Index, size: Index) -> Flag:
-    texts.sizes.data[row] = AS_GIVEN
+    texts.sizes.data[row] = AS_GIVEN - size
     texts.total += size
     return True
 
@@ -126,23 +127,43 @@ def write_view(entries: Buffer, at: Index, data: Bytes, position: Index, size: I
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def write_rows(
-    texts: Texts, entries: Buffer, width: Index, first: Index, out: Buffer, position: Index
-) -> Index:
+def write_data(texts: Texts, out: Buffer, position: Index) -> Index:
+    """Each run of rows that comes from one place is one copy."""
+    sizes, row_count = texts.sizes.data, texts.rows.count
+    if texts.text.size == texts.total:
+        return copy(out, position, texts.text.data, 0, texts.total)
     i: Index = 0
+    row: Index = 0
+    while row < row_count:
+        first = row
+        size: Index = 0
+        while row < row_count and sizes[row] <= AS_GIVEN:
+            size += AS_GIVEN - sizes[row]
+            row += 1
+        if size:
+            position = copy_rows(out, position, size, texts.rows, first, row)
+        start = i
+        while row < row_count and sizes[row] > AS_GIVEN:
+            i += max(sizes[row], 0)
+            row += 1
+        position = copy(out, position, texts.text.data, start, i)
+    return position
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def write_entries(
+    texts: Texts, entries: Buffer, width: Index, first: Index, data: Bytes, position: Index
+) -> Index:
+    sizes = texts.sizes.data
     for row in range(texts.rows.count):
-        start = position
-        size = texts.sizes.data[row]
-        if size == AS_GIVEN:
-            data, size = row_text(texts.rows, row)
-            position = copy(out, position, data, 0, size)
-        elif size > 0:
-            position = copy(out, position, texts.text.data, i, i + size)
-            i += size
+        size = max(sizes[row], AS_GIVEN - sizes[row], 0)
         if width == 16:
-            write_view(entries, 16 * (first + row), out, start, position - start)
+            write_view(entries, 16 * (first + row), data, position, size)
         else:
-            store_word(entries, width * (first + row + 1), width, position)
+            store_word(entries, width * (first + row + 1), width, position + size)
+        position += size
     return position
 
 
