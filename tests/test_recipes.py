@@ -58,7 +58,7 @@ def test_a_recipe_canonicalises_and_deduplicates(title, visits, tmp_path, monkey
 
 @pytest.mark.engine
 def test_spark_deduplicates_a_data_set_across_two_workers(visits, tmp_path, require):
-    require(importlib.util.find_spec("pyspark"), "pyspark (the dependency group 'engine')")
+    require(importlib.util.find_spec("pyspark"), "pyspark (the extra 'engine')")
     require(shutil.which("java") or os.environ.get("JAVA_HOME"), "Java")
     (tmp_path / "visits.parquet").mkdir()
     for part, table in enumerate(visits):
