@@ -2,9 +2,20 @@
 
 ctypedef Py_ssize_t* Indexes
 
+# For AddressSanitizer, a vector up to this size gets no spare room, which would hide an overrun.
+cdef extern from *:
+    """
+    #ifndef URLCORE_EXACT_SIZES
+    #define URLCORE_EXACT_SIZES 0
+    #endif
+    """
+    const Index EXACT_SIZES "URLCORE_EXACT_SIZES"
+
 
 cdef Flag enlarge(void** data, Index* capacity, Index wanted, Index width) noexcept nogil:
     cdef Index items = max(wanted, capacity[0] + (capacity[0] >> 1), 64)
+    if wanted <= EXACT_SIZES:
+        items = wanted
     cdef void* moved = PyMem_RawRealloc(data[0], items * width)
     if moved == NULL:
         return False

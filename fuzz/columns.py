@@ -1,0 +1,132 @@
+"""Compiled columns against the fallback, row by row. An input is a `Plan`, then the rows."""
+
+from typing import NamedTuple
+from unittest import mock
+
+import pyarrow
+
+from fuzz import arrow_arrays, canonicalizer
+from fuzz.arrow_arrays import DAMAGED, TYPES
+from fuzz.canonicalizer import BASES, SEPARATOR, URLS, as_text, options_from
+from fuzz.forms import COMPILED, FALLBACK, Refused, expect_same, outcome
+from fuzz.memory import drop_spare_parser, fenced
+from urlcore._backend import core
+
+NULL = b"\x02"
+CALLS = ["canonicalize", "fingerprint", "parts", "add_many"]
+KINDS = [*TYPES, "list of bytes", "list of str"]
+
+
+class Plan(NamedTuple):
+    """A byte each."""
+
+    options: int = 0
+    call: int = 0
+    raises: int = 0
+    kind: int = 0
+    bases: int = 0  # None, the first row for all, or a column of some kind.
+    skipped: int = 0  # How many rows a slice leaves out.
+    cut: int = 0  # Where a second chunk starts.
+    damaged_place: int = 0
+    damage: int = 0
+
+
+def column_of(rows, kind, plan):
+    """The column, and the rows that it then holds."""
+    kind = KINDS[kind % len(KINDS)]
+    skipped = plan.skipped % len(rows)
+    if kind not in TYPES:
+        convert = fenced if kind == "list of bytes" else as_text
+        return [row if row is None else convert(row) for row in rows[skipped:]], rows[skipped:]
+    array = arrow_arrays.build(rows, kind)
+    if plan.damage:
+        arrow_arrays.damage(array, plan.damaged_place, plan.damage)
+    array = array.slice(skipped)
+    rows = arrow_arrays.read(array)
+    if plan.cut:
+        cut = (plan.cut + len(kind)) % (len(rows) + 1)
+        array = pyarrow.chunked_array([array.slice(0, cut), array.slice(cut)])
+    return array, rows
+
+
+def bases_of(rows, plan):
+    """The `base` argument, and each row's base."""
+    if plan.bases < 2:
+        base = BASES[len(rows) % len(BASES)] if plan.bases else None
+        return base, [base] * len(rows)
+    return column_of([rows[place // 2] for place in range(len(rows))], plan.bases, plan)
+
+
+def row_result(call, row, base, options):
+    """None for a null, and False for a bad row."""
+    if row is None:
+        return None
+    if row is DAMAGED or base is DAMAGED:
+        return False
+    result = outcome(getattr(FALLBACK, call), row, base, **options)
+    return False if isinstance(result, Refused) else result
+
+
+def first_sightings(results):
+    return [row is not None and results.index(row) == place for place, row in enumerate(results)]
+
+
+def as_rows(result):
+    if isinstance(result, pyarrow.Table):
+        result = [as_rows(column) for column in result.columns]
+    elif isinstance(result, pyarrow.Array | pyarrow.ChunkedArray):
+        result.validate(full=True)
+        return result.to_pylist()
+    elif not isinstance(result, tuple):
+        return list(result)
+    return [
+        row if any(part is not None for part in row) else None for row in zip(*result, strict=True)
+    ]
+
+
+def run(call, column, base, options):
+    """Batches of eight rows put their edges within reach of a short input."""
+    drop_spare_parser()
+    with (
+        mock.patch.object(core, "BATCH_ROWS", 8),
+        mock.patch.object(pyarrow, "allocate_buffer", arrow_arrays.allocate),
+    ):
+        if call == "add_many":
+            return COMPILED.VisitedSet(**options).add_many(column, base)
+        return getattr(COMPILED, call)(column, base, **options)
+
+
+def check(data):
+    if len(data) < len(Plan._fields):
+        return
+    plan = Plan(*data[: len(Plan._fields)])
+    fields = data[len(plan) :].split(SEPARATOR, 40)
+    rows = [None if field == NULL else field for field in fields]
+    call = CALLS[plan.call % len(CALLS)]
+    options = options_from(plan.options, plan.bases)
+    base, bases = bases_of(rows, plan)
+    column, rows = column_of(rows, plan.kind, plan)
+    one = "fingerprint" if call == "add_many" else call
+    results = [row_result(one, *pair, options) for pair in zip(rows, bases, strict=False)]
+    errors = "raise" if plan.raises % 2 else "null"
+    found = outcome(run, call, column, base, options | {"errors": errors})
+    bad_rows = [place for place, result in enumerate(results) if result is False]
+    if errors == "raise" and bad_rows:
+        expect_same(getattr(found, "row", found), bad_rows[0])
+        return
+    expected = [None if result is False else result for result in results]
+    expect_same(as_rows(found), first_sightings(expected) if call == "add_many" else expected)
+
+
+WORDS = [*canonicalizer.WORDS, SEPARATOR + NULL + SEPARATOR, b"\x01/a\x01/b\x01/a\x01/c"]
+SEEDS = [
+    bytes(plan._replace(kind=kind, call=call)) + SEPARATOR.join(rows)
+    for kind in range(len(KINDS))
+    for call, plan, rows in [
+        (0, Plan(), [*URLS[:3], NULL, b"/a", b""]),
+        (0, Plan(raises=1, skipped=3, cut=2), [b"/%d" % number for number in range(20)]),
+        (1, Plan(bases=kind + 2, cut=1), [*BASES, *URLS[-3:], NULL]),
+        (2, Plan(bases=1, damaged_place=2, damage=204), URLS[2:8]),
+        (3, Plan(damaged_place=3, damage=110), [*URLS[2:5], *URLS[2:5]]),
+    ]
+]

@@ -1,0 +1,43 @@
+"""The fuzz targets still run, and under the sanitizers they can see a one-byte overrun."""
+
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import urlcore
+from fuzz import TARGETS
+from fuzz.memory import SANITIZED
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_the_seeds_pass(name, require):
+    require(urlcore.COMPILED, "the compiled core")
+    target = importlib.import_module(f"fuzz.{name}")
+    assert target.SEEDS
+    for seed in target.SEEDS:
+        target.check(seed)
+
+
+OVERRUNS = {
+    "heap-buffer-overflow": "batch.write_fingerprints(allocate(7), allocate(1))",
+    "use-after-poison": "ctypes.string_at(fenced(b'abc'), 4)",
+}
+
+
+@pytest.mark.skipif(not SANITIZED, reason="runs in `make test-sanitized`")
+@pytest.mark.parametrize("report", OVERRUNS)
+def test_an_overrun_of_one_byte_is_reported(report):
+    code = f"""if True:
+        import ctypes
+        from fuzz.arrow_arrays import allocate
+        from fuzz.memory import core, fenced
+        batch = core.Batch(core.rules_named({{}}), core.object_rows(["/a"]), 0, None)
+        {OVERRUNS[report]}
+    """
+    root = Path(__file__).parents[1]
+    run = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
+    assert run.returncode != 0
+    assert f"AddressSanitizer: {report}" in run.stderr
