@@ -16,6 +16,7 @@ typedef struct {
     uint8_t low[VEC_SIZE], high[VEC_SIZE];
     uint8_t first, second;
     uint8_t member[256];
+    uint8_t escapes[2][2 * VEC_SIZE]; /* The same two tables, by digit: rows 0x30 and 0x40. */
 } span_set;
 
 /* Returns 0 if the set needs more than eight bits. */
@@ -36,6 +37,15 @@ static inline int span_set_fill(span_set *set, const uint8_t *members, ptrdiff_t
     return 1;
 }
 
+/* Let `skip_escaped` pass the upper-case escape of each byte that is outside `bare`. */
+static inline void span_set_allow_escapes(span_set *set, const span_set *bare) {
+    for (int value = 0; value < 16; value++) {
+        int place = "0123456789ABCDEF"[value] - 0x30;
+        set->escapes[0][place] = bare->high[value];
+        set->escapes[1][place] = bare->low[value];
+    }
+}
+
 #ifdef VEC_ABSENT
 #define VEC_SEARCH(stops, behind)
 #define VEC_STRIDE(stops, vectors)
@@ -52,6 +62,19 @@ SIMD_INLINE vec vec_pair_ends(const uint8_t *p, uint8_t first, uint8_t second) {
 
 SIMD_INLINE vec vec_unpaired_stops(const uint8_t *p, const span_set *set) {
     return vec_or(vec_outside(vec_load(p), set), vec_pair_ends(p, set->first, set->second));
+}
+
+SIMD_INLINE vec vec_digit_entries(vec bytes, const uint8_t *table) {
+    return vec_or(vec_lookup_or_zero(vec_load(table), vec_xor(bytes, vec_splat(0x30))),
+                  vec_lookup_or_zero(vec_load(table + VEC_SIZE), vec_xor(bytes, vec_splat(0x40))));
+}
+
+/* A wrong escape shows at its third byte. */
+SIMD_INLINE vec vec_escaped_stops(const uint8_t *p, const span_set *set) {
+    vec allowed = vec_test(vec_digit_entries(vec_load(p - 1), set->escapes[0]),
+                           vec_digit_entries(vec_load(p), set->escapes[1]));
+    return vec_or(vec_and_not(vec_eq(vec_load(p - 2), vec_splat('%')), allowed),
+                  vec_and_not(vec_unpaired_stops(p, set), vec_eq(vec_load(p), vec_splat('%'))));
 }
 
 /* Return the first index from `i` whose lane is set in `stops`, else `end`. `stops` is a vector
@@ -119,14 +142,40 @@ SIMD_INLINE ptrdiff_t span_skip_many(const uint8_t *data, ptrdiff_t i, ptrdiff_t
     return span_skip(data, i, end, set);
 }
 
+SIMD_INLINE int span_unpaired_stop(const uint8_t *p, const span_set *set) {
+    return !set->member[*p] || (*p == set->second && p[-1] == set->first);
+}
+
 SIMD_INLINE ptrdiff_t span_skip_unpaired(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                          const span_set *set) {
     VEC_STRIDE(vec_unpaired_stops(p, set), 2)
     VEC_SEARCH(vec_unpaired_stops(p, set), 1)
     for (; i < end; i++)
-        if (!set->member[data[i]] || (data[i] == set->second && data[i - 1] == set->first))
-            return i;
+        if (span_unpaired_stop(data + i, set)) return i;
     return end;
+}
+
+SIMD_INLINE uint8_t span_digit_entry(uint8_t byte, const uint8_t *table) {
+    return byte >= 0x30 && byte < 0x50 ? table[byte - 0x30] : 0;
+}
+
+SIMD_INLINE ptrdiff_t span_escaped_stop(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                        const span_set *set) {
+    VEC_SEARCH(vec_escaped_stops(p, set), 2)
+    for (; i < end; i++) {
+        int allowed = span_digit_entry(data[i - 1], set->escapes[0]) &
+                      span_digit_entry(data[i], set->escapes[1]);
+        if (data[i - 2] == '%' && !allowed) return i;
+        if (data[i] != '%' && span_unpaired_stop(data + i, set)) return i;
+    }
+    return end;
+}
+
+static inline ptrdiff_t span_skip_escaped(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                          const span_set *set) {
+    if (end - i < 3) return i;
+    i = span_escaped_stop(data, i + 2, end, set);
+    return data[i - 2] == '%' ? i - 2 : data[i - 1] == '%' ? i - 1 : i;
 }
 
 SIMD_INLINE ptrdiff_t span_find(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, uint8_t byte) {

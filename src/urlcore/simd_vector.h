@@ -34,6 +34,8 @@ SIMD_INLINE vec vec_eq(vec a, vec b) { return vceqq_u8(a, b); }
 SIMD_INLINE vec vec_and(vec a, vec b) { return vandq_u8(a, b); }
 SIMD_INLINE vec vec_or(vec a, vec b) { return vorrq_u8(a, b); }
 SIMD_INLINE vec vec_xor(vec a, vec b) { return veorq_u8(a, b); }
+SIMD_INLINE vec vec_and_not(vec a, vec b) { return vbicq_u8(a, b); }
+SIMD_INLINE vec vec_lookup_or_zero(vec table, vec indexes) { return vqtbl1q_u8(table, indexes); }
 SIMD_INLINE vec vec_test(vec a, vec b) { return vtstq_u8(a, b); } /* Do they share a bit? */
 SIMD_INLINE vec vec_high_nibbles(vec a) { return vshrq_n_u8(a, 4); }
 SIMD_INLINE vec vec_lookup(vec table, vec nibbles) { return vqtbl1q_u8(table, nibbles); }
@@ -81,6 +83,10 @@ SIMD_INLINE vec vec_eq(vec a, vec b) { return _mm_cmpeq_epi8(a, b); }
 SIMD_INLINE vec vec_and(vec a, vec b) { return _mm_and_si128(a, b); }
 SIMD_INLINE vec vec_or(vec a, vec b) { return _mm_or_si128(a, b); }
 SIMD_INLINE vec vec_xor(vec a, vec b) { return _mm_xor_si128(a, b); }
+SIMD_INLINE vec vec_and_not(vec a, vec b) { return _mm_andnot_si128(b, a); }
+SIMD_INLINE vec vec_lookup_or_zero(vec table, vec indexes) {
+    return vec_lookup(table, _mm_adds_epu8(indexes, vec_splat(0x70)));
+}
 SIMD_INLINE vec vec_test(vec a, vec b) {
     return vec_eq(vec_eq(vec_and(a, b), vec_splat(0)), vec_splat(0));
 }

@@ -27,11 +27,13 @@ cdef extern from "simd.h" nogil:
     const char* VEC_NAME
     void vec_detect()
     Flag span_set_fill(span_set*, Bytes, Index)
+    void span_set_allow_escapes(span_set*, ByteSet)
     Flag has "span_has" (ByteSet, Byte)
     Index skip "span_skip" (Bytes, Index, Index, ByteSet)
     Index skip_some "span_skip_some" (Bytes, Index, Index, ByteSet)
     Index skip_many "span_skip_many" (Bytes, Index, Index, ByteSet)
     Index skip_unpaired "span_skip_unpaired" (Bytes, Index, Index, ByteSet)
+    Index skip_escaped "span_skip_escaped" (Bytes, Index, Index, ByteSet)
     Index find "span_find" (Bytes, Index, Index, Byte)
     Index find_pair "span_find_pair" (Bytes, Index, Index, Byte, Byte)
     Index count "span_count" (Bytes, Index, Index, Byte)
@@ -53,20 +55,23 @@ cdef inline Bytes view(bytes data) noexcept:
     return <Bytes>PyBytes_AS_STRING(data)
 
 
-cdef ByteSet paired_byte_set(bytes members, bytes pair) except NULL:
+cdef ByteSet byte_set(bytes members) except NULL:
     # Sets are module constants, so they are never freed.
     cdef span_set* allowed = <span_set*>PyMem_RawMalloc(sizeof(span_set))
     if allowed == NULL:
         raise MemoryError
     if not span_set_fill(allowed, view(members), len(members)):
         raise ValueError(f"the set {members!r} has more than eight kinds of row")
-    allowed.first = pair[0]
-    allowed.second = pair[1]
     return allowed
 
 
-cdef ByteSet byte_set(bytes members) except NULL:
-    return paired_byte_set(members, b"\0\0")
+cdef ByteSet url_byte_set(bytes members, ByteSet bare, bytes pair) except NULL:
+    cdef span_set* allowed = <span_set*>byte_set(members)
+    span_set_allow_escapes(allowed, bare)
+    if pair:
+        allowed.first = pair[0]
+        allowed.second = pair[1]
+    return allowed
 
 
 cdef inline bytes to_bytes(Bytes data, Index i, Index end):

@@ -17,19 +17,17 @@ if not cython.compiled:
         find,
         has,
         skip,
+        skip_escaped,
         view,
     )
     from urlcore._kernels.utf8 import utf8_width
 
-UNRESERVED_BYTES = ALPHANUMERIC + b"-._~"
-UNRESERVED = cython.declare(ByteSet, byte_set(UNRESERVED_BYTES))
+UNRESERVED = cython.declare(ByteSet, byte_set(ALPHANUMERIC + b"-._~"))
 HEX_DIGITS = cython.declare(Bytes, b"0123456789ABCDEF")
 
-# For each byte, its value as a hexadecimal digit, in upper case or in either, or else 255.
-UPPER_HEX_TABLE = bytes([b"0123456789ABCDEF".find(byte) & 255 for byte in range(256)])
-ANY_HEX_TABLE = bytes(range(256)).upper().translate(UPPER_HEX_TABLE)
-UPPER_HEX = cython.declare(Bytes, view(UPPER_HEX_TABLE))
-ANY_HEX = cython.declare(Bytes, view(ANY_HEX_TABLE))
+# For each byte, its value as a hexadecimal digit, or 255.
+HEX_TABLE = bytes([b"0123456789ABCDEF".find(byte) & 255 for byte in bytes(range(256)).upper()])
+HEX_VALUES = cython.declare(Bytes, view(HEX_TABLE))
 
 
 @cython.cfunc
@@ -51,34 +49,20 @@ def escaped_byte(data: Bytes, i: Index, end: Index) -> Index:
     """The byte that the `%` at `i` stands for, or -1 if it is a stray one."""
     if end - i < 3:
         return -1
-    high, low = ANY_HEX[data[i + 1]], ANY_HEX[data[i + 2]]
+    high, low = HEX_VALUES[data[i + 1]], HEX_VALUES[data[i + 2]]
     return -1 if (high | low) > 15 else high * 16 + low
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def skip_normal_escapes(data: Bytes, i: Index, end: Index) -> Index:
-    """Pass the escapes at `i` that normalising would leave as they are."""
-    while end - i >= 3 and data[i] == ord("%"):
-        high, low = UPPER_HEX[data[i + 1]], UPPER_HEX[data[i + 2]]
-        if (high | low) > 15 or has(UNRESERVED, high * 16 + low):
-            break
-        i += 3
-    return i
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def write_unplain(
-    parser: Parser, size: Index, data: Bytes, i: Index, end: Index
+    parser: Parser, size: Index, data: Bytes, i: Index, end: Index, plain: ByteSet
 ) -> tuple[Index, Index]:
     """Write at least the byte at `i`: a `%`, or one to escape. Return the size and the next `i`."""
     out, byte = parser.out.data, data[i]
     if byte == ord("%"):
-        stop = skip_normal_escapes(data, i, end)
+        stop = skip_escaped(data, i, end, plain)
         if stop > i:
             return copy(out, size, data, i, stop), stop
         parser.odd_escape = min(parser.odd_escape, size)
@@ -102,14 +86,17 @@ def write_unplain(
 def write_encoded(
     parser: Parser, size: Index, data: Bytes, i: Index, end: Index, plain: ByteSet
 ) -> Index:
-    """Write `data[i:end]`, escaping each byte that is not `plain`. A `%` is kept."""
+    """Write `data[i:end]`, escaping each byte that is not `plain`.
+
+    A `%` is kept. Where escapes get normalised, `plain` is a `url_byte_set`, which lacks it.
+    """
     while i < end:
         if has(plain, data[i]):
             stop = skip(data, i, end, plain)
             size = copy(parser.out.data, size, data, i, stop)
             i = stop
         else:
-            size, i = write_unplain(parser, size, data, i, end)
+            size, i = write_unplain(parser, size, data, i, end, plain)
     return size
 
 

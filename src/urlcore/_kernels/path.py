@@ -8,6 +8,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.charsets import is_letter, printable_but
     from urlcore._kernels.escapes import (
+        UNRESERVED,
         escaped_byte,
         normalize_piece,
         normalize_pieces,
@@ -28,11 +29,11 @@ if not cython.compiled:
         copy,
         find,
         has,
-        paired_byte_set,
+        url_byte_set,
         skip_unpaired,
     )
 
-PATH_PLAIN = cython.declare(ByteSet, paired_byte_set(printable_but(b' "#<>?^`{}%\\'), b"/."))
+PATH_PLAIN = cython.declare(ByteSet, url_byte_set(printable_but(b' "#<>?^`{}%\\'), UNRESERVED, b"/."))
 OPAQUE_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b"")))
 
 
@@ -137,7 +138,7 @@ def write_segments(
             out[size] = byte if kind == OTHER else ord("/")
             size += 1
         else:
-            size, stop = write_unplain(parser, size, data, i, end)
+            size, stop = write_unplain(parser, size, data, i, end, PATH_PLAIN)
         i = stop
     return size, i
 

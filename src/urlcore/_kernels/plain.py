@@ -7,7 +7,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.charsets import printable_but
-    from urlcore._kernels.escapes import skip_normal_escapes
+    from urlcore._kernels.escapes import UNRESERVED
     from urlcore._kernels.host import DOMAIN_PLAIN
     from urlcore._kernels.ipv4 import ends_in_number
     from urlcore._kernels.parser import Parser
@@ -20,6 +20,8 @@ if not cython.compiled:
         Index,
         byte_set,
         skip,
+        skip_escaped,
+        url_byte_set,
         skip_many,
         skip_some,
         skip_unpaired,
@@ -27,7 +29,7 @@ if not cython.compiled:
     )
 
 QUERY_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b' "#<>')))
-SPECIAL_QUERY_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b" \"#<>'%")))
+SPECIAL_QUERY_PLAIN = cython.declare(ByteSet, url_byte_set(printable_but(b" \"#<>'%"), UNRESERVED, b""))
 FRAGMENT_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b' "<>`')))
 
 
@@ -35,24 +37,8 @@ FRAGMENT_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b' "<>`')))
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def skip_plain_path(data: Bytes, i: Index, end: Index) -> Index:
-    while True:
-        stop = skip_unpaired(data, i, end, PATH_PLAIN)
-        i = skip_normal_escapes(data, stop, end)
-        if i == stop:
-            return i
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def skip_plain_query(data: Bytes, i: Index, end: Index) -> Index:
-    while True:
-        stop = skip_many(data, i, end, SPECIAL_QUERY_PLAIN)
-        i = skip_normal_escapes(data, stop, end)
-        if i == stop:
-            return i
+def pass_escapes(data: Bytes, i: Index, end: Index, plain: ByteSet) -> Index:
+    return skip_escaped(data, i, end, plain) if i < end and data[i] == ord("%") else i
 
 
 @cython.cfunc
@@ -69,7 +55,7 @@ def skip_plain(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
         return -1
     # Both scans start at the host, so that neither waits for the other.
     path = skip_some(data, host, end, DOMAIN_PLAIN)
-    query = skip_plain_path(data, host, end)
+    query = pass_escapes(data, skip_unpaired(data, host, end, PATH_PLAIN), end, PATH_PLAIN)
     if not host < path < query or data[path] != ord("/") or ends_in_number(data, host, path):
         return -1
     parser.kind = HTTPS if secure else HTTP
@@ -81,7 +67,8 @@ def skip_plain(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
     if query == end:
         return end
     if data[query] == ord("?"):
-        parser.fragment = skip_plain_query(data, query + 1, end)
+        stop = skip_many(data, query + 1, end, SPECIAL_QUERY_PLAIN)
+        parser.fragment = pass_escapes(data, stop, end, SPECIAL_QUERY_PLAIN)
         if parser.fragment == end:
             return end
     if data[parser.fragment] == ord("#") and skip(data, parser.fragment, end, FRAGMENT_PLAIN) == end:

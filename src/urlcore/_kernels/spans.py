@@ -5,6 +5,7 @@ A search of `data[i:end]` returns `end` when it finds nothing.
 
 import re
 import sys
+from collections.abc import Callable
 from typing import TypeAlias
 
 Bytes: TypeAlias = bytes | bytearray  # const unsigned char *
@@ -18,25 +19,37 @@ Flag: TypeAlias = bool  # bint
 
 SIMD = "none"
 
+Matcher: TypeAlias = Callable[[Bytes, int, int], re.Match[bytes] | None]
+
 
 class ByteSet:
-    __slots__ = ("match", "members")
+    __slots__ = ("match", "match_escaped", "members")
 
-    def __init__(self, members: bytes, pattern: bytes) -> None:
-        self.members = frozenset(members)
-        self.match = re.compile(pattern).match
+    def __init__(self, members: frozenset[int], match: Matcher, match_escaped: Matcher) -> None:
+        self.members = members
+        self.match = match
+        self.match_escaped = match_escaped
 
 
 def byte_set(members: bytes) -> ByteSet:
     """A set for `skip` and `has`. In rows of 16, it may lack bytes in up to eight patterns."""
-    return ByteSet(members, b"[%s]*+" % re.escape(members))
+    run = re.compile(b"[%s]*+" % re.escape(members)).match
+    return ByteSet(frozenset(members), run, run)
 
 
-def paired_byte_set(members: bytes, pair: bytes) -> ByteSet:
-    """A set for `skip_unpaired`. The two bytes of `pair` differ, and both are members."""
-    first, second = re.escape(pair[:1]), re.escape(pair[1:])
-    others = re.escape(members.replace(pair[1:], b""))
-    return ByteSet(members, b"(?:[%s]++|(?<!%s)%s)*+" % (others, first, second))
+def url_byte_set(members: bytes, bare: ByteSet, pair: bytes) -> ByteSet:
+    """A set for `skip_unpaired` and `skip_escaped`; with no pair, for `skip` too.
+
+    It holds the hexadecimal digits, and neither `%` nor NUL. `pair` is empty, or two different
+    members that are not such digits. The bytes in `bare` are those that must not be escaped.
+    """
+    step = b"[%s]++" % re.escape(members.replace(pair[1:], b"") if pair else members)
+    if pair:
+        step += b"|(?<!%s)%s" % (re.escape(pair[:1]), re.escape(pair[1:]))
+    refused = b"|".join(b"%02X" % byte for byte in sorted(bare.members))
+    escape = b"%%(?!%s)[0-9A-F]{2}" % refused
+    run = re.compile(b"(?:%s)*+" % step).match
+    return ByteSet(frozenset(members), run, re.compile(b"(?:%s|%s)*+" % (step, escape)).match)
 
 
 def has(allowed: ByteSet, byte: Byte) -> Flag:
@@ -54,6 +67,12 @@ skip_some = skip_many = skip
 
 # Also stops at the second byte of the set's pair, even if the first is at `i - 1`. Needs `i >= 1`.
 skip_unpaired = skip
+
+
+def skip_escaped(data: Bytes, i: Index, end: Index, allowed: ByteSet) -> Index:
+    """Like `skip_unpaired`, from a `%` at `i`, but passes upper-case escapes too."""
+    run = allowed.match_escaped(data, i, end)
+    return run.end() if run else end
 
 
 def find(data: Bytes, i: Index, end: Index, byte: Byte) -> Index:
