@@ -6,7 +6,6 @@ if not cython.compiled:
     from urlcore._kernels.charsets import all_but
     from urlcore._kernels.parse import write_from_inside_path, write_url
     from urlcore._kernels.parser import FAILED, Parser, fail, place_parts, run_out_of_memory
-    from urlcore._kernels.path import OPAQUE_PLAIN
     from urlcore._kernels.plain import skip_plain
     from urlcore._kernels.query import edit_query
     from urlcore._kernels.rules import is_listed
@@ -106,10 +105,11 @@ def remove_userinfo(parser: Parser) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def apply_edits(parser: Parser) -> Index:
-    if parser.rules.schemes.size:
+    if parser.rules.schemes.size and not (parser.rules.special_kinds >> parser.kind) & 1:
         colon = max(parser.scheme_end - 1, parser.start)
         if not is_listed(parser.rules.schemes, parser.text, parser.start, colon):
             return fail(parser, b"its scheme is not one of those allowed by schemes=")

@@ -29,11 +29,13 @@ if not cython.compiled:
         copy,
         find,
         has,
-        url_byte_set,
         skip_unpaired,
+        url_byte_set,
     )
 
-PATH_PLAIN = cython.declare(ByteSet, url_byte_set(printable_but(b' "#<>?^`{}%\\'), UNRESERVED, b"/."))
+PATH_PLAIN = cython.declare(
+    ByteSet, url_byte_set(printable_but(b' "#<>?^`{}%\\'), UNRESERVED, b"/.")
+)
 OPAQUE_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b"")))
 
 

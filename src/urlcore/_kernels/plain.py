@@ -21,15 +21,17 @@ if not cython.compiled:
         byte_set,
         skip,
         skip_escaped,
-        url_byte_set,
         skip_many,
         skip_some,
         skip_unpaired,
         starts_with,
+        url_byte_set,
     )
 
 QUERY_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b' "#<>')))
-SPECIAL_QUERY_PLAIN = cython.declare(ByteSet, url_byte_set(printable_but(b" \"#<>'%"), UNRESERVED, b""))
+SPECIAL_QUERY_PLAIN = cython.declare(
+    ByteSet, url_byte_set(printable_but(b" \"#<>'%"), UNRESERVED, b"")
+)
 FRAGMENT_PLAIN = cython.declare(ByteSet, byte_set(printable_but(b' "<>`')))
 
 
@@ -71,6 +73,9 @@ def skip_plain(parser: Parser, data: Bytes, start: Index, end: Index) -> Index:
         parser.fragment = pass_escapes(data, stop, end, SPECIAL_QUERY_PLAIN)
         if parser.fragment == end:
             return end
-    if data[parser.fragment] == ord("#") and skip(data, parser.fragment, end, FRAGMENT_PLAIN) == end:
+    if (
+        data[parser.fragment] == ord("#")
+        and skip(data, parser.fragment, end, FRAGMENT_PLAIN) == end
+    ):
         return end
     return query

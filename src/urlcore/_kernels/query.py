@@ -3,19 +3,53 @@
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
+    from urlcore._kernels.charsets import all_but
     from urlcore._kernels.parser import Parser, place_parts, run_out_of_memory
     from urlcore._kernels.rules import is_listed
-    from urlcore._kernels.spans import Bytes, Flag, Index, compare, copy, find
+    from urlcore._kernels.spans import (
+        Bytes,
+        ByteSet,
+        Flag,
+        Index,
+        byte_set,
+        compare,
+        copy,
+        find,
+        skip,
+    )
     from urlcore._kernels.vectors import Indexes
 
 # `parser.numbers` holds three numbers a field: its start, its name's end and its end.
+NAME_BYTES = cython.declare(ByteSet, byte_set(all_but(b"&=")))
+# Runs of eight fields are sorted by insertion, and then merged.
+FIRST_RUN = cython.declare(Index, 3 * 8)
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def sorts_before(text: Bytes, fields: Indexes, a: Index, b: Index) -> Flag:
-    return compare(text, fields[a], fields[a + 1], text, fields[b], fields[b + 1]) < 0
+def sorts_before(text: Bytes, a: Index, a_end: Index, b: Index, b_end: Index) -> Flag:
+    if a < a_end and b < b_end and text[a] != text[b]:
+        return text[a] < text[b]
+    return compare(text, a, a_end, text, b, b_end) < 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def insert_field(parser: Parser, start: Index, name_end: Index, end: Index) -> Flag:
+    """Add a field, for which there is room, to the last run. Return whether it moved up."""
+    fields = parser.numbers.data
+    at = last = parser.numbers.size
+    run = last - last % FIRST_RUN if parser.rules.sort_query else last
+    while at > run and sorts_before(parser.text, start, name_end, fields[at - 3], fields[at - 2]):
+        fields[at], fields[at + 1], fields[at + 2] = fields[at - 3], fields[at - 2], fields[at - 1]
+        at -= 3
+    fields[at], fields[at + 1], fields[at + 2] = start, name_end, end
+    parser.numbers.size += 3
+    return at < last
 
 
 @cython.cfunc
@@ -27,7 +61,10 @@ def merge_fields(
     """Merge two sorted runs of `fields` into its stretch at `to`. Ties keep their order."""
     right = middle
     while left < middle or right < end:
-        if left == middle or (right < end and sorts_before(text, fields, right, left)):
+        if left == middle or (
+            right < end
+            and sorts_before(text, fields[right], fields[right + 1], fields[left], fields[left + 1])
+        ):
             taken = right
             right += 3
         else:
@@ -43,9 +80,9 @@ def merge_fields(
 @cython.nogil
 @cython.exceptval(check=False)
 def sort_fields(text: Bytes, fields: Indexes, size: Index) -> Index:
-    """Merge sort between `fields[:size]` and the stretch after it. Return where the result is."""
+    """Merge runs between `fields[:size]` and the stretch after it. Return where the result is."""
     source: Index = 0
-    run: Index = 3
+    run = FIRST_RUN
     while run < size:
         left, end, to = source, source + size, size - source
         while left < end:
@@ -61,34 +98,22 @@ def sort_fields(text: Bytes, fields: Indexes, size: Index) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def list_kept_fields(parser: Parser) -> Index:
-    """Fill `parser.numbers`. Return how many bytes the fields take, each with one separator."""
+    """Fill `parser.numbers`. Return 1 if a field was dropped or moved, and 0 if none was."""
     text, end = parser.text, parser.fragment
     parser.numbers.size = 0
-    kept: Index = 0
+    edited: Index = 0
     i = parser.query + 1
-    while i < end:
+    while i <= end:
         stop = find(text, i, end, ord("&"))
-        name_end = find(text, i, stop, ord("="))
-        if i < stop and not is_listed(parser.rules.drop_params, text, i, name_end):
-            if not (
-                parser.numbers.push(i)
-                and parser.numbers.push(name_end)
-                and parser.numbers.push(stop)
-            ):
-                return run_out_of_memory(parser)
-            kept += stop - i + 1
+        name_end = skip(text, i, end, NAME_BYTES)
+        if i == stop or is_listed(parser.rules.drop_params, text, i, name_end):
+            edited = 1
+        elif parser.numbers.reserve(parser.numbers.size + 3):
+            edited |= insert_field(parser, i, name_end, stop)
+        else:
+            return run_out_of_memory(parser)
         i = stop + 1
-    return kept
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_in_order(text: Bytes, fields: Indexes, size: Index) -> Flag:
-    field: Index = 3
-    while field < size and not sorts_before(text, fields, field, field - 3):
-        field += 3
-    return field >= size
+    return edited
 
 
 @cython.cfunc
@@ -102,13 +127,14 @@ def write_fields(parser: Parser, first: Index) -> Index:
         out[size] = ord("?") if field == first else ord("&")
         size = copy(out, size + 1, text, fields[field], fields[field + 2])
     end = copy(out, size, text, parser.fragment, parser.end)
+    if end != parser.end - parser.start or compare(out, 0, end, text, parser.start, parser.end):
+        parser.changed = True
     place_parts(parser, parser, -parser.start)
     parser.scheme_end -= parser.start
     parser.fragment = size
     parser.end = end
     parser.start = 0
     parser.text = out
-    parser.changed = True
     return parser.end
 
 
@@ -116,16 +142,13 @@ def write_fields(parser: Parser, first: Index) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def edit_query(parser: Parser) -> Index:
-    kept = list_kept_fields(parser)
-    if kept < 0:
-        return kept
+    edited = list_kept_fields(parser)
     size = parser.numbers.size
-    unsorted: Flag = parser.rules.sort_query and not is_in_order(
-        parser.text, parser.numbers.data, size
-    )
-    if kept == parser.fragment - parser.query and not unsorted:
-        return parser.end
+    merging: Flag = parser.rules.sort_query and size > FIRST_RUN
+    if edited < 0 or not (edited or merging):
+        return edited
     if not (parser.edited.reserve(parser.end - parser.start) and parser.numbers.reserve(2 * size)):
         return run_out_of_memory(parser)
-    first = sort_fields(parser.text, parser.numbers.data, size) if unsorted else 0
-    return write_fields(parser, first)
+    return write_fields(
+        parser, sort_fields(parser.text, parser.numbers.data, size) if merging else 0
+    )

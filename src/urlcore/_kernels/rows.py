@@ -32,7 +32,9 @@ def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
     return b"", ABSENT if value is None else NOT_TEXT
 
 
-def copy_rows(out: Buffer, position: Index, size: Index, rows: Rows, row: Index, end: Index) -> Index:
+def copy_rows(
+    out: Buffer, position: Index, size: Index, rows: Rows, row: Index, end: Index
+) -> Index:
     """Append the rows from `row` to `end`, which were found to take `size` bytes."""
     joined = b"".join(row_text(rows, number)[0] for number in range(row, end))
     return copy(out, position, joined, 0, size)

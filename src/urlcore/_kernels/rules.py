@@ -1,9 +1,13 @@
 """The canonicaliser's options, in the form that kernels read without the GIL."""
 
+from bisect import bisect_left
+from itertools import accumulate
+
 from urlcore._kernels import _cython as cython
 from urlcore._options import Options
 
 if not cython.compiled:
+    from urlcore._kernels.scheme import OTHER, scheme_kind
     from urlcore._kernels.spans import Bytes, Flag, Index, compare, view
     from urlcore._kernels.vectors import IndexVector
 
@@ -16,39 +20,50 @@ class Names:
     joined: bytes
     text: Bytes
     size: Index
-    ends: IndexVector
+    starts: IndexVector
+    groups: IndexVector  # For each byte, the first name that starts with it or a later one.
+    matches_all: Flag
 
     def __init__(self, names: list[bytes]) -> None:
+        names.sort()
         self.joined = b"".join(names)
         self.text = view(self.joined)
         self.size = len(self.joined)
-        self.ends = IndexVector()
-        end: Index = 0
-        for name in names:
-            end += len(name)
-            if not self.ends.push(end):
-                raise MemoryError
+        self.starts = index_vector([0, *accumulate(map(len, names))])
+        initials = [name[0] for name in names]
+        self.groups = index_vector(
+            [bisect_left(initials, byte) for byte in range(257 if names else 0)]
+        )
+        self.matches_all = b"*" in names
 
 
 @cython.cfunc
+def index_vector(values: list[int]) -> IndexVector:
+    vector = IndexVector()
+    for value in values:
+        if not vector.push(value):
+            raise MemoryError
+    return vector
+
+
+@cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def is_listed(names: Names, data: Bytes, i: Index, end: Index) -> Flag:
-    text = names.text
-    stop: Index = 0
-    for number in range(names.ends.size):
-        start = stop
-        stop = names.ends.data[number]
-        length = stop - start
-        if text[stop - 1] == ord("*"):
+    if names.matches_all or i == end or names.size == 0:
+        return names.matches_all
+    for number in range(names.groups.data[data[i]], names.groups.data[data[i] + 1]):
+        start = names.starts.data[number]
+        length = names.starts.data[number + 1] - start
+        if names.text[start + length - 1] == ord("*"):
             length -= 1
         elif length != end - i:
             continue
-        if length == 0:
-            return True
-        if length > end - i or text[start] != data[i]:
-            continue
-        if compare(text, start, start + length, data, i, i + length) == 0:
+        if (
+            length <= end - i
+            and compare(names.text, start, start + length, data, i, i + length) == 0
+        ):
             return True
     return False
 
@@ -60,6 +75,7 @@ class Rules:
 
     options: Options
     schemes: Names
+    special_kinds: Index  # A bit for each special kind in `schemes`.
     default_scheme: Names
     drop_params: Names
     normalize_escapes: Flag
@@ -73,6 +89,10 @@ class Rules:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.schemes = Names([name.encode() for name in options.schemes or ()])
+        self.special_kinds = 0
+        for scheme in options.schemes or ():
+            encoded: bytes = scheme.encode()
+            self.special_kinds |= (1 << scheme_kind(view(encoded), len(encoded))) & ~(1 << OTHER)
         guess = options.default_scheme
         self.default_scheme = Names([guess.encode()] if guess else [])
         self.drop_params = Names([name.encode() for name in options.drop_params])
