@@ -4,14 +4,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crawler.checking import check as check
+    from crawler.crawling import Crawl as Crawl
+    from crawler.crawling import crawl as crawl
     from crawler.errors import CrawlError as CrawlError
     from crawler.errors import StoreError as StoreError
     from crawler.index import Index as Index
+    from crawler.options import Options as Options
+    from crawler.records import Finding as Finding
+    from crawler.records import Record as Record
+    from crawler.records import Referrer as Referrer
+    from crawler.records import Report as Report
 
 _HOMES = {
     "CrawlError": "errors",
     "Index": "index",
     "StoreError": "errors",
+    "check": "checking",
+    "Crawl": "crawling",
+    "crawl": "crawling",
+    "Options": "options",
+    "Finding": "records",
+    "Record": "records",
+    "Referrer": "records",
+    "Report": "records",
 }
 __all__ = list(_HOMES)
 

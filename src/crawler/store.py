@@ -20,6 +20,7 @@ class Store:
         self.path = None if path is None else os.path.abspath(path)
         self.lock = threading.RLock()
         self.before_commit: list[Callable[[], object]] = []
+        self.after_commit: list[Callable[[], object]] = []
         is_new = self.path is None or _is_new(self.path, create)
         with self._named_errors():
             self.db = sqlite3.connect(
@@ -45,12 +46,14 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """Write all or nothing. The outermost block runs `before_commit`, then commits."""
-        with self._begin("BEGIN IMMEDIATE") as outermost:
-            yield self.db
-            if outermost:
-                for hook in self.before_commit:
+        """Write all or nothing. The outermost block runs the hooks around its commit."""
+        with self.lock:
+            with self._begin("BEGIN IMMEDIATE") as outermost:
+                yield self.db
+                for hook in self.before_commit if outermost else ():
                     hook()
+            for hook in self.after_commit if outermost else ():
+                hook()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

@@ -40,6 +40,14 @@ def anchors(*hrefs):
     return "\n".join(f'<a href="{href}">link</a>' for href in hrefs)
 
 
+def sitemap(*urls, index=False):
+    """A sitemap with its first URL on line 2."""
+    root, entry = ("sitemapindex", "sitemap") if index else ("urlset", "url")
+    lines = [f"<{entry}><loc>{url}</loc></{entry}>" for url in urls]
+    namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
+    return "\n".join([f'<{root} xmlns="{namespace}">', *lines, f"</{root}>"])
+
+
 class Site(ThreadingHTTPServer):
     """Serves `routes`, then `folder`, then `fallback`.
 

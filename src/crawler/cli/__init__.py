@@ -11,7 +11,11 @@ from crawler.errors import CrawlError
 from crawler.printable import printable
 
 # Each module has `add_arguments(parser)` and `run(args) -> int`.
-COMMANDS: dict[str, tuple[str, str]] = {}
+COMMANDS = {
+    "links": ("crawler.cli.links", "print the absolute links of one page"),
+    "crawl": ("crawler.cli.crawl", "print every link on every reachable page"),
+    "check": ("crawler.cli.check", "find broken links, with the pages they are on"),
+}
 
 BAD_USAGE = 2
 INTERRUPTED = 130

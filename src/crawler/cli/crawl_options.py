@@ -28,6 +28,10 @@ _LIMITS: Sequence[_Number] = (
 )
 
 
+def add_start(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("start", metavar="START", help="an http(s) or file: URL, or a local path")
+
+
 def add_crawl_options(
     parser: argparse.ArgumentParser,
     *,
@@ -38,7 +42,7 @@ def add_crawl_options(
 ) -> None:
     """Add the shared flags, with the defaults that differ from command to command."""
     _add_reach(parser, "anywhere" if anywhere else "the start's directory")
-    group = add_request_options(parser)
+    group = _add_identity(parser)
     group.add_argument(
         *workers_flags, dest="workers", type=int, metavar="N", help="threads (default: %(default)s)"
     )
@@ -72,7 +76,12 @@ def _add_reach(parser: argparse.ArgumentParser, default: str) -> None:
     add("--site-url", metavar="URL", help="treat a local folder as deployed at URL")
 
 
-def add_request_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+def add_page_options(parser: argparse.ArgumentParser) -> None:
+    """Add the shared flags that bear on fetching a single page."""
+    _add_numbers(_add_identity(parser), _LIMITS[:3])
+
+
+def _add_identity(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """Add the flags that say who is asking."""
     group = parser.add_argument_group("requests")
     group.add_argument(

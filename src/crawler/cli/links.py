@@ -1,0 +1,85 @@
+"""Print the absolute links of one page, in order, with repeats."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable
+from functools import partial
+from typing import BinaryIO
+
+from crawler.classic import classic_links
+from crawler.cli.crawl_options import add_page_options, crawl_options
+from crawler.crawling import crawl
+from crawler.errors import CrawlError
+from crawler.folder import Folder
+from crawler.reading import CHUNK_SIZE
+from crawler.scope import locate_existing
+from crawler.urls import WEB, directory, without_password
+from urlcore import InvalidURL, LinkScanner, Page, canonicalize
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "page",
+        metavar="PAGE",
+        help="an http(s) or file: URL, a local file, or - for standard input",
+    )
+    add("--base", metavar="URL", help="the address of a page that comes from a file or from -")
+    add("--assets", action="store_true", help="also print images, scripts, styles and frames")
+    add(
+        "--classic",
+        action="store_true",
+        help="each <base> holds from where it stands, an empty host is localhost, a link with no"
+        " scheme is http, and only http(s) links are printed",
+    )
+    add_page_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    url, page = _load(args)
+    links: Iterable[str] = classic_links(page.references, url) if args.classic else page.urls
+    sys.stdout.writelines(without_password(link) + "\n" for link in links)
+    return 0
+
+
+def _load(args: argparse.Namespace) -> tuple[str, Page]:
+    base = None if args.base is None else _base(args.base)
+    if args.page == "-":
+        if base is None and not args.classic:
+            raise CrawlError("a page on standard input has no address; give one with --base URL")
+        url = base or "http://localhost/"
+        return url, _scan(sys.stdin.buffer, LinkScanner(url, assets=args.assets))
+    place = locate_existing(args.page)
+    if place.startswith(WEB) or os.path.isdir(place):
+        if base is not None:
+            raise CrawlError("--base is for a file or standard input; drop it")
+        return _fetch(args)
+    url = base or Folder(os.path.dirname(place)).url_of(place)
+    with open(place, "rb") as file:
+        return url, _scan(file, LinkScanner(url, assets=args.assets, root=directory(url)))
+
+
+def _base(text: str) -> str:
+    try:
+        return canonicalize(text, normalize_escapes=False, schemes=("http", "https", "file", "ftp"))
+    except InvalidURL as error:
+        raise CrawlError(
+            f"--base must be a whole URL, such as https://example.com/: {error.url}"
+        ) from None
+
+
+def _scan(file: BinaryIO, scanner: LinkScanner) -> Page:
+    for chunk in iter(partial(file.read, CHUNK_SIZE), b""):
+        scanner.feed(chunk)
+    return scanner.close()
+
+
+def _fetch(args: argparse.Namespace) -> tuple[str, Page]:
+    """The first page along the redirects. One that the user names is not subject to robots.txt."""
+    options = {**crawl_options(args), "prefix": "", "max_pages": 1, "ignore_robots": True}
+    with crawl(args.page, **options) as job:
+        for record in job:
+            if record.page is not None:
+                return record.url, record.page
+    raise CrawlError(job.failure or f"{job.start} is plain text, which has no links")

@@ -1,0 +1,60 @@
+"""Runs a crawl in front of the user: notices, failures and live progress on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+
+from crawler.cli import warn
+from crawler.crawling import Crawl
+from crawler.errors import CrawlError
+from crawler.records import Record
+from crawler.report_formats import left_out_lines
+
+__all__ = ["left_out_lines", "watch"]
+
+
+def watch(crawl: Crawl, errors: bool = True) -> Iterator[Record]:
+    """Yield the records, then close the crawl. A start that fails raises `CrawlError`."""
+    if crawl.resumed:
+        warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
+    has_warned = False
+    with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
+        for record in crawl:
+            if crawl.failure:
+                break
+            if record.depth == 0 and crawl.withholds_credentials and not has_warned:
+                warn(
+                    "The start redirects to another origin, which gets no credentials; start there."
+                )
+                has_warned = True
+            if errors and record.error:
+                warn(_failure_line(record))
+            yield record
+    if crawl.failure:
+        raise CrawlError(crawl.failure)
+
+
+def _failure_line(record: Record) -> str:
+    link = record.redirects[0] if record.redirects else record.url
+    end = f" at {record.url}" if link != record.url else ""
+    source = f" (on {record.referrer})" if record.referrer else ""
+    return f"cannot load {link}{source}: {record.error}{end}"
+
+
+def _live_progress(crawl: Crawl) -> AbstractContextManager[object]:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    def line() -> Text:
+        now = crawl.progress()
+        rate = now.tried / max(now.seconds, 0.001)
+        return Text(
+            f"{now.pages:,} pages, {now.queued:,} queued, {rate:,.0f}/s, {now.broken:,} broken"
+        )
+
+    console = Console(stderr=True, soft_wrap=True)
+    # Results may be on their way to a file or a pipe, and must not be drawn into the terminal.
+    return Live(
+        console=console, get_renderable=line, transient=True, redirect_stdout=sys.stdout.isatty()
+    )

@@ -1,0 +1,86 @@
+"""What each status and each exception says about a link.
+
+A reason never quotes an exception's message, which may hold a header or a proxy's password.
+"""
+
+import http.client
+import socket
+import ssl
+import time
+from collections.abc import Iterator
+from email.utils import mktime_tz, parsedate_tz
+
+import requests
+import urllib3.exceptions
+
+from crawler import reasons
+from crawler.records import BROKEN, UNVERIFIED
+from crawler.tasks import Fetched
+
+#: The host wants fewer requests.
+BUSY = (429, 503)
+#: These turn the client away, and say nothing of whether the page exists.
+_TURNED_AWAY = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, 504)
+_PASSING = (408, 425, 500, 502, 504, *BUSY)
+
+TIMED_OUT = Fetched(None, UNVERIFIED, reasons.TIMEOUT)
+
+
+def failed_status(status: int, retry_after: str | None) -> Fetched:
+    outcome = UNVERIFIED if status in _TURNED_AWAY or status >= 600 else BROKEN
+    reason = f"{status} {http.client.responses.get(status, 'from the server')}"
+    return Fetched(
+        status, outcome, reason, passing=status in _PASSING, retry_after=_seconds(retry_after)
+    )
+
+
+def failed_request(error: Exception) -> Fetched:
+    causes = list(_causes(error))
+
+    def caused_by(*kinds: type[BaseException]) -> BaseException | None:
+        return next((cause for cause in causes if isinstance(cause, kinds)), None)
+
+    if caused_by(requests.exceptions.ProxyError, requests.exceptions.InvalidProxyURL):
+        return Fetched(None, UNVERIFIED, "the proxy cannot be used", passing=True)
+    if caused_by(TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
+        return TIMED_OUT
+    if cause := caused_by(ssl.SSLCertVerificationError):
+        detail = getattr(cause, "verify_message", "wrong host name")
+        return Fetched(None, BROKEN, f"TLS certificate not trusted: {detail}")
+    if (cause := caused_by(ssl.SSLError)) and not isinstance(cause, ssl.SSLEOFError):
+        return Fetched(None, BROKEN, f"TLS failed: {getattr(cause, 'reason', 'no reason given')}")
+    if isinstance(cause := caused_by(socket.gaierror), OSError):
+        if cause.errno == socket.EAI_AGAIN:
+            return Fetched(None, UNVERIFIED, "the name server does not answer", passing=True)
+        return Fetched(None, BROKEN, "host not found")
+    if caused_by(UnicodeError, urllib3.exceptions.LocationValueError):
+        return Fetched(None, BROKEN, "invalid host name")
+    if caused_by(ConnectionRefusedError):
+        return Fetched(None, BROKEN, "connection refused", passing=True)
+    if caused_by(urllib3.exceptions.DecodeError):
+        return Fetched(None, BROKEN, "the body is not in its stated content encoding")
+    if caused_by(ConnectionError, http.client.IncompleteRead, ssl.SSLEOFError):
+        return Fetched(None, UNVERIFIED, "connection lost", passing=True)
+    if caused_by(http.client.HTTPException, urllib3.exceptions.InvalidHeader):
+        return Fetched(None, UNVERIFIED, "the answer is not valid HTTP")
+    detail = next(filter(None, (getattr(cause, "strerror", None) for cause in causes)), None)
+    return Fetched(
+        None, UNVERIFIED, f"request failed: {detail or type(error).__name__}", passing=True
+    )
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    """`Retry-After` is a number of seconds or a date."""
+    if retry_after is None:
+        return None
+    try:
+        date = parsedate_tz(retry_after)
+        return max(0.0, mktime_tz(date) - time.time() if date else float(retry_after))
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,41 @@
+"""The name of each reason for leaving a URL out or giving up on it."""
+
+OTHER_SCHEME = "not http(s)"
+FILE_FROM_WEB = "file: link on a web page"
+OUTSIDE_FOLDER = "outside the folder"
+OUTSIDE_PREFIX = "outside the prefix"
+EXCLUDED = "excluded"
+LOGOUT = "logout link"
+TOO_DEEP = "depth limit"
+URL_TOO_LONG = "URL too long"
+REPEATING_PATH = "repeating path segments"
+QUERY_VARIANTS = "too many query variants"
+ROBOTS = "forbidden by robots.txt"
+PRIVATE_ADDRESS = "private address"
+PAGE_CAP = "page cap"
+NOT_REACHED = "not reached"
+
+TIMEOUT = "timeout"
+BODY_TOO_LARGE = "body too large"
+TOO_MANY_REDIRECTS = "too many redirects"
+REDIRECT_LOOP = "too many redirects (a loop)"
+SIGN_ON = "redirects to a sign-on page"
+INVALID_URL = "invalid URL"
+
+#: Failures that a limit caused. The summary counts them beside the URLs that were never tried.
+LIMITS = frozenset({TIMEOUT, BODY_TOO_LARGE, TOO_MANY_REDIRECTS, REDIRECT_LOOP})
+
+#: The flag that lets in what a reason left out.
+FLAGS = {
+    OUTSIDE_PREFIX: "--prefix",
+    OUTSIDE_FOLDER: "--prefix",
+    TOO_DEEP: "--max-depth",
+    URL_TOO_LONG: "--max-url-length",
+    REPEATING_PATH: "--max-repeats",
+    QUERY_VARIANTS: "--max-variants",
+    ROBOTS: "--ignore-robots on your own site",
+    PAGE_CAP: "--max-pages",
+    TIMEOUT: "--timeout",
+    BODY_TOO_LARGE: "--max-bytes",
+    TOO_MANY_REDIRECTS: "--max-redirects",
+}

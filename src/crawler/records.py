@@ -1,0 +1,71 @@
+"""What a crawl and a check give back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+if TYPE_CHECKING:
+    from urlcore import Page
+
+OK: Final = "ok"
+BROKEN: Final = "broken"
+UNVERIFIED: Final = "unverified"
+SKIPPED: Final = "skipped"
+
+
+class Record(NamedTuple):
+    """One URL that was asked for. A redirect has its own record, and its target's comes next."""
+
+    url: str
+    status: int | None
+    depth: int
+    referrer: str | None
+    page: Page | None = None
+    error: str | None = None
+    outcome: str = OK
+    location: str | None = None
+    #: The URLs that redirected here. The first is the one that the referrer links to.
+    redirects: tuple[str, ...] = ()
+    media_type: str = ""
+    noindex: bool = False
+    #: The links that no earlier page had.
+    links: Sequence[str] = ()
+    #: True if it comes from the store of a resumed crawl, in which case `page` is None.
+    replayed: bool = False
+
+
+class Progress(NamedTuple):
+    pages: int
+    tried: int
+    queued: int
+    broken: int
+    seconds: float
+
+
+class Referrer(NamedTuple):
+    """Where a link stands, and how it is written there."""
+
+    page: str
+    href: str
+    line: int
+
+
+class Finding(NamedTuple):
+    url: str
+    reason: str
+    referrers: Sequence[Referrer] = ()
+    #: Each URL that `url` leads on to, in order.
+    redirects: Sequence[str] = ()
+
+
+class Report(NamedTuple):
+    """The result of a check. `pages` and `ok` are counts; `left_out` counts `skipped` by reason."""
+
+    pages: int
+    broken: list[Finding]
+    unverified: list[Finding]
+    skipped: list[Finding]
+    complete: bool
+    ok: int
+    left_out: dict[str, int]

@@ -1,0 +1,103 @@
+"""Paged reads of a running or an earlier crawl, for a viewer."""
+
+from typing import Any, NamedTuple
+
+from crawler.store import Store
+from crawler.tables import REQUESTED, read_state
+
+
+class Summary(NamedTuple):
+    start: str
+    prefix: str
+    finished: bool
+    pages: int
+    links: int
+    queued: int
+
+
+class LinkRow(NamedTuple):
+    """A distinct link, the page that it was first seen on, and its URL's own answer."""
+
+    url: str
+    page: str
+    status: int | None
+    #: ok, broken, unverified, skipped or queued
+    outcome: str
+    reason: str | None
+
+
+class VisitRow(NamedTuple):
+    url: str
+    depth: int
+    referrer: str | None
+    status: int | None
+    outcome: str
+    reason: str | None
+    title: str | None
+    location: str | None
+
+
+class DepthRow(NamedTuple):
+    depth: int
+    total: int
+    broken: int
+
+
+def summary(store: Store) -> Summary | None:
+    """None if the store holds no crawl."""
+    with store.reading() as db:
+        state = read_state(db)
+        if state is None:
+            return None
+        counts = db.execute(
+            """SELECT (SELECT count(title) FROM crawl_visits), (SELECT count(*) FROM crawl_links),
+            (SELECT count(*) FROM crawl_queue WHERE id > ?)""",
+            (state.done,),
+        ).fetchone()
+    return Summary(state.start, state.prefix, bool(state.finished), *counts)
+
+
+def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -> list[LinkRow]:
+    """The distinct links in the order found. `contains` ignores case; a limit of -1 is none."""
+    query = """
+        SELECT link.url, source.url, iif(target.outcome = 'alias', 200, target.status),
+            replace(coalesce(target.outcome, 'queued'), 'alias', 'ok'), target.reason
+        FROM (
+            SELECT * FROM crawl_links WHERE instr(lower(url), lower(?))
+            ORDER BY visit, position LIMIT ? OFFSET ?
+        ) AS link
+        JOIN crawl_visits AS source ON source.id = link.visit
+        LEFT JOIN crawl_visits AS target
+            ON target.id = (SELECT max(id) FROM crawl_visits WHERE key = link.key)
+        ORDER BY link.visit, link.position"""
+    return [LinkRow(*row) for row in _rows(store, query, contains, limit, offset)]
+
+
+def count_links(store: Store, contains: str = "") -> int:
+    query = "SELECT count(*) FROM crawl_links WHERE instr(lower(url), lower(?))"
+    return sum(count for (count,) in _rows(store, query, contains))
+
+
+def visits(
+    store: Store,
+    depth: int | None = None,
+    referrer: str | None = None,
+    offset: int = 0,
+    limit: int = 100,
+) -> list[VisitRow]:
+    """The URLs that were asked for, in order, at one depth or from one page if given."""
+    query = f"""SELECT {", ".join(VisitRow._fields)} FROM crawl_visits
+        WHERE {REQUESTED} AND depth = coalesce(?, depth) AND referrer IS coalesce(?, referrer)
+        ORDER BY id LIMIT ? OFFSET ?"""
+    return [VisitRow(*row) for row in _rows(store, query, depth, referrer, limit, offset)]
+
+
+def depths(store: Store) -> list[DepthRow]:
+    query = f"""SELECT depth, count(*), sum(outcome = 'broken') FROM crawl_visits
+        WHERE {REQUESTED} GROUP BY depth ORDER BY depth"""
+    return [DepthRow(*row) for row in _rows(store, query)]
+
+
+def _rows(store: Store, query: str, *values: object) -> list[tuple[Any, ...]]:
+    with store.reading() as db:
+        return db.execute(query, values).fetchall() if read_state(db) else []

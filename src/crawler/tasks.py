@@ -1,0 +1,47 @@
+"""What goes to the fetcher, and what comes back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from crawler.records import OK
+
+if TYPE_CHECKING:
+    from crawler.sitemaps import Sitemap
+    from urlcore import Page
+
+# What a URL is fetched for. A leaf is checked, but its links are not followed.
+PAGE: Final = "page"
+LEAF: Final = "leaf"
+SITEMAP: Final = "sitemap"
+ROBOTS: Final = "robots"
+
+
+class Task(NamedTuple):
+    #: As a browser would send it.
+    url: str
+    #: The same for every spelling of the URL.
+    key: str
+    depth: int = 0
+    referrer: str | None = None
+    kind: str = PAGE
+    #: A public address led here, so the URL must not be on a private one.
+    guarded: bool = False
+    redirects: tuple[str, ...] = ()
+
+
+class Fetched(NamedTuple):
+    status: int | None = None
+    outcome: str = OK
+    reason: str | None = None
+    media_type: str = ""
+    page: Page | None = None
+    sitemap: Sitemap | None = None
+    robots: str = ""
+    location: str | None = None
+    noindex: bool = False
+    public: bool = False
+    sets_cookie: bool = False
+    #: The fault may be gone on another try.
+    passing: bool = False
+    retry_after: float | None = None

@@ -1,0 +1,44 @@
+import socket
+import ssl
+from ipaddress import ip_address
+
+import pytest
+import trustme
+
+
+@pytest.fixture
+def names(monkeypatch):
+    """A stand-in resolver: `names[host] = address`, or a function that gives one.
+
+    Whatever address a name has, the connection goes to 127.0.0.1, so no packet leaves loopback.
+    """
+    table = {}
+    connect = socket.socket.connect
+
+    def look_up(host, port, *args, **options):
+        address = table.get(host, host)
+        address = address() if callable(address) else address
+        try:
+            ip_address(address)
+        except ValueError:
+            raise socket.gaierror(socket.EAI_NONAME, "unknown name") from None
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setattr(socket.socket, "connect", lambda s, to: connect(s, ("127.0.0.1", to[1])))
+    return table
+
+
+@pytest.fixture
+def certificate(tmp_path, monkeypatch):
+    """`certificate(host)` gives a server's TLS context, signed by an authority that is trusted."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ca.pem"))
+
+    def issue(host="127.0.0.1", *, trusted=True):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        (authority if trusted else trustme.CA()).issue_cert(host).configure_cert(context)
+        return context
+
+    return issue
