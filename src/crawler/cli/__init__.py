@@ -15,6 +15,8 @@ COMMANDS = {
     "links": ("crawler.cli.links", "print the absolute links of one page"),
     "crawl": ("crawler.cli.crawl", "print every link on every reachable page"),
     "check": ("crawler.cli.check", "find broken links, with the pages they are on"),
+    "index": ("crawler.cli.index", "build an inverted index, and run a file of queries"),
+    "search": ("crawler.cli.search", "crawl, then answer queries at a prompt"),
 }
 
 BAD_USAGE = 2

@@ -1,0 +1,152 @@
+"""Build an inverted index of a site or a folder of text files, and run prefix queries on it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from crawler.cli import warn
+from crawler.cli.crawl_options import add_crawl_options, crawl_options
+from crawler.cli.indexing import add_encoding_option, built_index, crawl_into, read_lines
+from crawler.errors import CrawlError
+from crawler.index import Index
+from crawler.index.folder import index_folder
+from crawler.index.formats import format_results
+from crawler.store import Store
+from urlcore._atomic import atomic_write
+
+_QUERIES_AT_ONCE = 256
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = (
+        "%(prog)s (-u URL | -d DIR | --store FILE) [-q FILE] [-i [FILE]] [-r [FILE]] [-t N]"
+    )
+    add = parser.add_argument
+    add("-u", dest="url", metavar="URL", help="index the pages reached from this URL or local path")
+    add("-d", dest="folder", metavar="DIR", help="index every .txt file below this folder")
+    add("-q", dest="queries", metavar="FILE", help="run the queries in this file, one a line")
+    for flag, name, default in ("-i", "index", "invertedindex"), ("-r", "results", "searchresults"):
+        summary = f"write the {name} to FILE, or to %(const)s"
+        add(
+            flag,
+            dest=f"{name}_file",
+            nargs="?",
+            const=f"{default}.txt",
+            metavar="FILE",
+            help=summary,
+        )
+    add_encoding_option(parser, "text and query files")
+    add_crawl_options(
+        parser, max_pages=50, workers=2, anywhere=True, workers_flags=("-t", "--workers")
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    building = args.url is not None or args.folder is not None
+    _check_arguments(args, building)
+    outputs = _checked_outputs(args)
+    queries = None if args.queries is None else read_lines(args.queries, "-q", args.encoding)
+    with Store(args.store, create=building) as store:
+        index = _build(Index(store), args, outputs) if building else built_index(store)
+        if args.index_file is not None:
+            with _writing(args.index_file) as file:
+                index.export(file)
+        if queries is not None:
+            _write_results(_results(index, queries, args.workers), args.results_file)
+        elif not building and args.index_file is None:
+            warn(f"Documents in the index: {len(index):,}. Add -q to search it or -i to write it.")
+    return 0
+
+
+def _check_arguments(args: argparse.Namespace, building: bool) -> None:
+    if not building and args.store is None:
+        raise CrawlError("nothing to index; give -u URL or -d DIR, or --store with a built index")
+    if not building and args.fresh:
+        raise CrawlError("--fresh builds the index again, so it needs -u URL or -d DIR")
+    if args.folder is not None and not os.path.isdir(args.folder):
+        raise CrawlError(f"-d needs a folder, and {args.folder!r} is not one")
+    if args.results_file is not None and args.queries is None:
+        raise CrawlError("-r writes the results of queries; name a file of them with -q")
+    if args.workers < 1:
+        raise CrawlError(f"-t needs at least 1 thread, not {args.workers}")
+    crawl_options(args)
+
+
+def _checked_outputs(args: argparse.Namespace) -> set[str]:
+    """The real paths of the files to write. A fault found now wastes no crawl."""
+    inputs = {"-q": args.queries, "--store": args.store}
+    taken = {os.path.realpath(path): flag for flag, path in inputs.items() if path}
+    outputs = set()
+    for flag, path in ("-i", args.index_file), ("-r", args.results_file):
+        if path is None or _is_device(path):
+            continue
+        real = os.path.realpath(path)
+        if taken.setdefault(real, flag) != flag:
+            raise CrawlError(f"{taken[real]} and {flag} both name {path}; give {flag} another file")
+        if problem := _why_unwritable(path, real):
+            raise CrawlError(f"cannot write the {flag} file {path!r}: {problem}")
+        outputs.add(real)
+    return outputs
+
+
+def _is_device(path: str) -> bool:
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+
+
+def _why_unwritable(path: str, real: str) -> str | None:
+    folder = os.path.dirname(real)
+    if os.path.isdir(real) or path.endswith(os.sep):
+        return "it is a folder; name a file"
+    if not os.path.isdir(folder):
+        return f"there is no folder {folder}"
+    if not os.access(folder, os.W_OK) or (os.path.exists(real) and not os.access(real, os.W_OK)):
+        return "permission denied"
+    return None
+
+
+def _build(index: Index, args: argparse.Namespace, outputs: set[str]) -> Index:
+    indexed = 0 if args.url is None else crawl_into(index, args.url, args)
+    if args.folder is not None:
+        with index.batch():
+            if args.fresh and args.url is None:
+                index.clear()
+            options = {"encoding": args.encoding, "threads": args.workers, "outputs": outputs}
+            tally = index_folder(index, args.folder, warn=warn, **options)
+        warn(str(tally))
+        indexed += tally.indexed
+    if not indexed:
+        wanted = "page with text" if args.folder is None else f"readable .txt file in {args.folder}"
+        raise CrawlError(f"nothing was indexed: found no {wanted}")
+    return index
+
+
+def _results(index: Index, queries: list[str], threads: int) -> Iterator[str]:
+    def answer(query: str) -> str:
+        return format_results(query, index.search(query, partial=True, match="any", snippets=False))
+
+    with ThreadPoolExecutor(threads) as pool:
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            yield from pool.map(answer, queries[start : start + _QUERIES_AT_ONCE])
+
+
+def _write_results(results: Iterator[str], path: str | None) -> None:
+    if path is None:
+        sys.stdout.writelines(results)
+    else:
+        with _writing(path) as file:
+            file.writelines(map(str.encode, results))
+
+
+@contextmanager
+def _writing(path: str) -> Iterator[BinaryIO]:
+    try:
+        with atomic_write(path) as file:
+            yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CrawlError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,69 @@
+"""What `crawler index` and `crawler search` share: the user's text files, and getting an index."""
+
+import argparse
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from crawler.cli import warn
+from crawler.cli.crawl_options import crawl_options
+from crawler.errors import CrawlError
+from crawler.index import Index
+from crawler.store import Store
+from urlcore._textfile import UndecodableText, lookup_encoding, open_text
+
+
+def add_encoding_option(parser: argparse.ArgumentParser, files: str) -> None:
+    parser.add_argument(
+        "--encoding",
+        type=_known_encoding,
+        metavar="NAME",
+        help=f"encoding of {files} that have no byte order mark (default: utf-8)",
+    )
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        lookup_encoding(name)
+    except UndecodableText as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name
+
+
+def read_lines(path: str, flag: str, encoding: str | None) -> list[str]:
+    """The lines of the file that `flag` names."""
+    try:
+        with open(path, "rb") as file:
+            return list(stripped_lines(file, path, encoding))
+    except OSError as error:
+        raise CrawlError(f"cannot read the {flag} file {path}: {error.strerror}") from None
+
+
+def stripped_lines(file: BinaryIO, name: str, encoding: str | None) -> Iterator[str]:
+    """The lines that are not blank, as they arrive."""
+    try:
+        yield from filter(None, map(str.strip, open_text(file, encoding)))
+    except UndecodableText as error:
+        raise CrawlError(f"{name}: {error}") from None
+
+
+def crawl_into(index: Index, start: str, args: argparse.Namespace) -> int:
+    """Index the pages reached from `start`, print the summary and return how many there were."""
+    from crawler.cli.watch import left_out_lines, watch
+    from crawler.index.pages import IndexingCrawl
+
+    with IndexingCrawl(index, start, **crawl_options(args)) as job:
+        for record in watch(job.crawl):
+            job.take(record)
+    for line in (str(job.tally), *left_out_lines(job.crawl.left_out)):
+        warn(line)
+    return job.tally.indexed
+
+
+def built_index(store: Store) -> Index:
+    """The index that an earlier command left in the store."""
+    index = Index(store)
+    if not len(index):
+        raise CrawlError(
+            f"{store.path} holds no index; build one with: crawler index -u URL --store FILE"
+        )
+    return index

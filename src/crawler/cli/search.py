@@ -1,0 +1,127 @@
+"""Crawl a site, then answer queries until the end of input or -1. Every query word must match."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from crawler.cli import warn
+from crawler.cli.crawl_options import add_crawl_options
+from crawler.cli.indexing import (
+    add_encoding_option,
+    built_index,
+    crawl_into,
+    read_lines,
+    stripped_lines,
+)
+from crawler.errors import CrawlError
+from crawler.index import Hit, Hits, Index
+from crawler.index.query import Query
+from crawler.printable import printable
+from crawler.store import Store
+
+_PROMPT = "search> "
+_QUIT = "-1"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s (START | --store FILE) [--ignore FILE] [options]"
+    add = parser.add_argument
+    add("start", nargs="?", metavar="START", help="a URL or local path; without it, search --store")
+    add("--ignore", metavar="FILE", help="a file of words that count for nothing")
+    add("--partial", action="store_true", help="match every word that starts with a query word")
+    add("--rank", choices=("count", "bm25"), default="count", help="by count, or by relevance")
+    add("--limit", type=int, metavar="N", help="list only the best N pages")
+    add("--format", choices=list(_FORMATS), default="text", help="jsonl gives one object a hit")
+    add_encoding_option(parser, "the ignore file and piped queries")
+    add_crawl_options(parser, max_pages=100, anywhere=True)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_arguments(args)
+    ignore = [] if args.ignore is None else read_lines(args.ignore, "--ignore", args.encoding)
+    options = {"partial": args.partial, "rank": args.rank, "ignore": ignore, "limit": args.limit}
+    with Store(args.store, create=args.start is not None) as store:
+        index = built_index(store) if args.start is None else _crawled_index(store, args)
+        for query in _queries(args.encoding):
+            if query == _QUIT:
+                break
+            if not Query.parse(query, args.partial, ignore).terms:
+                warn(f"There is no word to search for in {query!r}, or each one is ignored.")
+            sys.stdout.writelines(_FORMATS[args.format](query, index.search(query, **options)))
+            sys.stdout.flush()
+    return 0
+
+
+def _check_arguments(args: argparse.Namespace) -> None:
+    if args.start is None and args.store is None:
+        raise CrawlError("nothing to search; give a START to crawl, or --store with a built index")
+    if args.start is None and args.fresh:
+        raise CrawlError("--fresh crawls again, so it needs a START")
+    if args.limit is not None and args.limit < 1:
+        raise CrawlError(f"--limit must be at least 1, not {args.limit}")
+
+
+def _crawled_index(store: Store, args: argparse.Namespace) -> Index:
+    index = Index(store)
+    if not crawl_into(index, args.start, args):
+        raise CrawlError("nothing was indexed: found no page with text")
+    return index
+
+
+def _queries(encoding: str | None) -> Iterator[str]:
+    if sys.stdin is None:
+        return iter(())
+    if sys.stdin.isatty():
+        return filter(None, _typed_lines())
+    return stripped_lines(sys.stdin.buffer, "standard input", encoding)
+
+
+def _typed_lines() -> Iterator[str]:
+    """The prompt stays out of standard output when that is not the terminal."""
+    on_screen = sys.stdout.isatty()
+    if on_screen:
+        with suppress(ImportError):
+            import readline  # noqa: F401  (gives input() editing and history)
+    warn(f"Type words to search for. {_QUIT} or Ctrl-D quits.")
+    while True:
+        try:
+            if not on_screen:
+                print(_PROMPT, end="", file=sys.stderr, flush=True)
+            yield input(_PROMPT if on_screen else "").strip()
+        except UnicodeDecodeError:
+            warn(f"That was not {sys.stdin.encoding} text; check the terminal's encoding.")
+        except EOFError:
+            print(file=sys.stderr)
+            return
+
+
+def _as_text(query: str, hits: Hits) -> Iterator[str]:
+    matching = {0: "No page matches", 1: "1 page matches"}.get(hits.total)
+    shown = f"; the best {len(hits):,}" if len(hits) < hits.total else ""
+    yield f'{matching or f"{hits.total:,} pages match"} "{printable(query)}"{shown}\n'
+    for hit in hits:
+        rating = f"{hit.rating:.3g}" if isinstance(hit.rating, float) else hit.rating
+        yield printable(f"{rating:>6}  {hit.location}  {hit.title}").rstrip() + "\n"
+        yield f"{'':8}{_highlighted(hit)}\n"
+    yield "\n"
+
+
+def _highlighted(hit: Hit) -> str:
+    bold = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    style = "\x1b[1m{}\x1b[0m" if bold else "**{}**"
+    parts = ((printable(text), lit) for text, lit in hit.snippet_parts())
+    return "".join(style.format(text) if lit else text for text, lit in parts)
+
+
+def _as_jsonl(query: str, hits: Hits) -> Iterator[str]:
+    for hit in hits:
+        row = {"query": query, "rating": hit.rating, "url": hit.location, "title": hit.title}
+        found = {"count": hit.count, "position": hit.position}
+        shown = {"snippet": hit.snippet, "highlights": hit.highlights}
+        yield json.dumps({**row, **found, **shown}) + "\n"
+
+
+_FORMATS = {"text": _as_text, "jsonl": _as_jsonl}

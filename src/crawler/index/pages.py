@@ -1,0 +1,128 @@
+"""Keeps an index in step with a crawl."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, Self
+from urllib.parse import unquote, urlsplit
+
+from crawler.crawling import crawl
+from crawler.index.folder import is_deleted
+from crawler.index.inverted import Index
+from crawler.index.tally import Tally
+from crawler.records import Record
+
+_GONE = (404, 410)
+_MOVED_FOR_GOOD = (301, 308)
+_MOST_CHARACTERS_HELD = 1 << 22
+
+
+class IndexingCrawl:
+    """A crawl into the index's store. Inside a `with` block, `take` each record of `crawl`.
+
+    A page's words are written in the transaction that marks the page done, or an earlier one, so a
+    crawl that is killed and resumed misses none.
+    """
+
+    def __init__(self, index: Index, start: str, **options: Any) -> None:
+        self._index = index
+        self._must_clear = bool(options.get("fresh"))
+        self._changes: dict[str, tuple[str, str] | None] = {}  # text and title, or None to drop
+        self._characters_held = 0
+        self._earlier = set() if self._must_clear else set(index.locations())
+        self.tally = Tally("page")
+        own = {"text": True, "store": index.store, "revisit": self._earlier_in_reach()}
+        self.crawl = crawl(start, **{**options, **own})
+
+    def take(self, record: Record) -> None:
+        with self._index.store.lock:
+            if record.page is not None and record.location is None and not record.noindex:
+                self._change(record.url, (record.page.text or "", record.page.title or ""))
+                self.tally.indexed += 1
+            elif record.replayed and record.outcome == "ok" and record.url in self._earlier:
+                self.tally.indexed += 1
+            else:
+                self._leave_out(record)
+
+    def __enter__(self) -> Self:
+        self._index.store.before_commit.append(self._write)
+        self._index.store.after_commit.append(self._forget)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.crawl.close()
+            with self._index.store.transaction():
+                self._drop_deleted_files()
+        finally:
+            self._index.store.before_commit.remove(self._write)
+            self._index.store.after_commit.remove(self._forget)
+
+    def _earlier_in_reach(self) -> Iterator[str]:
+        """This site's earlier pages. One that nothing links to any more may well be gone."""
+        scheme, host, *_ = urlsplit(self.crawl.start)
+        reach = self.crawl.prefix or f"{scheme}://{host}/"
+        yield from sorted(url for url in self._earlier if url.startswith(reach))
+
+    def _drop_deleted_files(self) -> None:
+        """A file can be seen to be deleted even if the page cap kept the crawl from it."""
+        for url in self._earlier_in_reach():
+            if url.startswith("file:") and is_deleted(_path_of(url)):
+                self._drop(url)
+
+    def _leave_out(self, record: Record) -> None:
+        if reason := _reason(record):
+            self.tally.left_out[reason] += 1
+        if _is_withdrawn(record):
+            self._drop(record.url)
+
+    def _drop(self, url: str) -> None:
+        if url in self._earlier:
+            self._earlier.remove(url)
+            self._change(url, None)
+            self.tally.dropped += 1
+
+    def _change(self, url: str, document: tuple[str, str] | None) -> None:
+        self._changes[url] = document
+        self._characters_held += len(document[0]) if document else 0
+        if self._characters_held > _MOST_CHARACTERS_HELD:
+            with self._index.store.transaction():
+                pass  # committing calls _write
+
+    def _write(self) -> None:
+        if not self._changes:
+            return
+        with self._index.batch():
+            if self._must_clear:  # not sooner, so that a mistyped start costs nothing
+                self._index.clear()
+            for url, document in self._changes.items():
+                if document:
+                    self._index.add(url, *document)
+                else:
+                    self._index.remove(url)
+
+    def _forget(self) -> None:
+        if self._changes:
+            self._changes, self._characters_held, self._must_clear = {}, 0, False
+
+
+def _is_withdrawn(record: Record) -> bool:
+    """Whether the site itself says that it has no text here. A passing fault says nothing."""
+    if record.status in _GONE:
+        return True
+    return record.outcome == "ok" and record.status in (200, *_MOVED_FOR_GOOD)
+
+
+def _reason(record: Record) -> str | None:
+    """Why a record gives no document. A redirect needs none: its target has its own record."""
+    if record.status and record.status >= 400:
+        return "not found" if record.status in _GONE else f"status {record.status}"
+    if record.outcome != "ok":
+        return "could not be loaded"
+    if record.location is not None:
+        return "meta refresh" if record.status == 200 else None
+    return "marked noindex" if record.noindex else "not HTML or text"
+
+
+def _path_of(file_url: str) -> str:
+    path = unquote(urlsplit(file_url).path, errors="surrogateescape")
+    return path.removeprefix("/") if os.name == "nt" else path

@@ -1,0 +1,184 @@
+"""Indexing a crawl."""
+
+import sqlite3
+import subprocess
+import threading
+import time
+
+import pytest
+
+from crawler import Index, StoreError
+from crawler.index.pages import IndexingCrawl
+from crawler.store import Store
+from tests.crawler.commands import COMMAND, crawler
+from tests.crawler.server import Reply, anchors, redirect
+
+NOINDEX = '<meta name="robots" content="noindex">'
+
+
+@pytest.fixture
+def index():
+    with Index() as index:
+        yield index
+
+
+def run(index, start, **options):
+    with IndexingCrawl(index, str(start), retries=0, **options) as job:
+        for record in job.crawl:
+            job.take(record)
+    return job.tally
+
+
+def paths(index, site, query=None):
+    urls = [hit.location for hit in index.search(query)] if query else index.locations()
+    return sorted(url.removeprefix(site.url) for url in urls)
+
+
+def test_text_is_indexed_under_the_final_url_without_its_fragment(index, serve):
+    site = serve(
+        {
+            "/": anchors("a#top", "old", "notes.txt"),
+            "/a": "<title>First</title><script>hidden</script><p>A <b>w</b>ord",
+            "/old": redirect("/new"),
+            "/new": "word",
+            "/notes.txt": Reply(body="word <b>", headers={"Content-Type": "text/plain"}),
+        }
+    )
+    assert str(run(index, site.url)) == "Indexed 4 pages."
+    assert paths(index, site, "word") == ["/a", "/new", "/notes.txt"]
+    assert index.search("a word")[0].title == "First"
+    assert index.search("hidden") == []
+
+
+def test_pages_left_out_are_counted_by_reason(index, serve):
+    routes = {
+        "/meta": NOINDEX + anchors("behind"),
+        "/header": Reply(body="text", headers={"X-Robots-Tag": "noindex"}),
+        "/image": Reply(body="png", headers={"Content-Type": "image/png"}),
+        "/fault": Reply(500),
+        "/missing": Reply(404, "text"),
+    }
+    site = serve({"/": anchors(*routes), "/behind": "text", **routes})
+    assert run(index, site.url).left_out == {
+        "marked noindex": 2,
+        "not HTML or text": 1,
+        "status 500": 1,
+        "not found": 1,
+    }
+    assert paths(index, site) == ["/", "/behind"]
+
+
+def test_indexing_again_drops_only_what_the_site_has_withdrawn(index, serve):
+    later = {
+        "/changed": "new",
+        "/404": Reply(404),
+        "/410": Reply(410),
+        "/noindex": NOINDEX + "old",
+        "/moved": redirect("/changed", 301),
+        "/detour": redirect("/changed", 302),
+        "/500": Reply(500),
+        "/403": Reply(403),
+        "/slow": lambda request: site.closing.wait(5) and "new",
+    }
+    site = serve({"/": anchors(*later), **dict.fromkeys(later, "old")})
+    run(index, site.url)
+    site.routes.update(later)
+    assert run(index, site.url, timeout=0.5).dropped == 4
+    assert paths(index, site, "old") == ["/403", "/500", "/detour", "/slow"]
+    assert paths(index, site, "new") == ["/changed"]
+
+
+def test_a_page_cap_drops_nothing(index, serve):
+    site = serve({"/": anchors("a", "b"), "/a": "text", "/b": "text"})
+    run(index, site.url)
+    run(index, site.url, max_pages=1)
+    assert paths(index, site) == ["/", "/a", "/b"]
+
+
+def test_a_page_no_longer_linked_is_dropped_only_if_it_is_gone(index, serve):
+    site, other = serve({"/": anchors("a", "b"), "/a": "x", "/b": "x"}), serve({"/": "x"})
+    run(index, other.url)
+    run(index, site.url)
+    site.routes = {"/": "no links", "/b": "x"}
+    run(index, site.url, anywhere=True)
+    assert set(index.locations()) == {f"{site.url}/", f"{site.url}/b", f"{other.url}/"}
+    assert other.paths == ["/"]
+
+
+def test_a_deleted_file_is_dropped_even_beyond_the_cap(index, tmp_path):
+    (tmp_path / "index.html").write_text(anchors("a b.html", "é.html"))
+    for name in "a b.html", "é.html":
+        (tmp_path / name).write_text("text")
+    run(index, tmp_path)
+    (tmp_path / "a b.html").unlink()
+    run(index, tmp_path, max_pages=1)
+    assert [url.rpartition("/")[2] for url in index.locations()] == ["%C3%A9.html", "index.html"]
+
+
+def test_fresh_empties_the_index_unless_the_start_fails(index, serve):
+    site = serve({"/": "text"})
+    index.add("/earlier", "text")
+    run(index, f"{site.url}/mistyped", fresh=True)
+    assert paths(index, site) == ["/earlier"]
+    run(index, site.url, fresh=True)
+    assert paths(index, site) == ["/"]
+
+
+def test_words_survive_a_commit_that_fails(index, serve):
+    site = serve({"/": anchors("a"), "/a": "text"})
+
+    def fail_once():
+        index.store.before_commit.remove(fail_once)
+        raise sqlite3.OperationalError("database or disk is full")
+
+    with IndexingCrawl(index, site.url) as job:
+        job.take(next(job.crawl))
+        index.store.before_commit.append(fail_once)
+        with pytest.raises(StoreError), index.store.transaction():
+            pass
+    assert paths(index, site) == ["/"]
+
+
+def test_an_index_of_a_newer_format_is_refused(tmp_path):
+    with Index(tmp_path / "s.db") as index:
+        index.store.db.execute("UPDATE search_format SET version = 99")
+    with pytest.raises(StoreError, match="newer version"):
+        Index(tmp_path / "s.db")
+
+
+def numbered_site(serve, pages):
+    routes = {f"/{n}": f"word{n} " + anchors(2 * n + 1, 2 * n + 2) for n in range(pages)}
+    return serve(routes)
+
+
+def test_the_command_takes_50_pages_breadth_first_with_any_threads(serve, tmp_path):
+    site = numbered_site(serve, 200)
+    (tmp_path / "q").write_text("word")
+    lines = sorted(f'"{site.url}/{n}", 1, 1\n' for n in range(50))
+    for threads in 1, 8:
+        done = crawler("index", "-u", f"{site.url}/0", "-q", tmp_path / "q", "-t", threads)
+        assert done.stdout == f"word\n{''.join(lines)}\n"
+        assert "Indexed 50 pages" in done.stderr and "--max-pages" in done.stderr
+
+
+@pytest.mark.parametrize("start", [NOINDEX + "text", Reply(404)])
+def test_the_command_fails_when_no_page_is_indexed(serve, start):
+    assert crawler("index", "-u", serve({"/": start}).url).returncode == 2
+
+
+def test_a_killed_crawl_resumes_to_the_same_index(serve, tmp_path):
+    site = numbered_site(serve, 30)
+    flags = ["index", "-u", f"{site.url}/0", "--max-pages", "30"]
+    crawler(*flags, "-i", tmp_path / "unbroken")
+    page, killed, path = site.routes["/20"], threading.Event(), tmp_path / "s.db"
+    site.routes["/20"] = lambda request: killed.wait(60) and page
+    with Store(path) as store, subprocess.Popen([*COMMAND, *flags, "--store", path]) as process:
+        index, deadline = Index(store), time.monotonic() + 20
+        while not len(index) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        process.kill()
+        assert 0 < len(index) <= 20
+    killed.set()
+    done = crawler(*flags, "--store", path, "-i", tmp_path / "resumed")
+    assert "Indexed 30 pages" in done.stderr and site.paths.count("/0") == 2
+    assert (tmp_path / "resumed").read_text() == (tmp_path / "unbroken").read_text()

@@ -1,0 +1,124 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from crawler import Index
+from crawler.store import Store
+from tests.crawler.commands import COMMAND, crawler
+from tests.crawler.server import anchors
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Index(tmp_path / "s.db") as index:
+        index.add("http://a/", "The red fox saw the red theatre", "Foxes")
+        index.add("http://b/", "Red", "Colours")
+    return tmp_path / "s.db"
+
+
+def rows(store, queries, *flags):
+    done = crawler("search", "--store", store, "--format", "jsonl", *flags, input=queries)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_hits_are_listed_best_first_until_minus_one(store):
+    done = crawler("search", "--store", store, input="red\n\nred hen\n -1\r\nfox\n")
+    assert done.returncode == 0
+    assert done.stdout.splitlines() == [
+        '2 pages match "red"',
+        "     2  http://a/  Foxes",
+        "        The **red** fox saw the **red** theatre",
+        "     1  http://b/  Colours",
+        "        **Red**",
+        "",
+        'No page matches "red hen"',
+        "",
+    ]
+
+
+def test_jsonl_has_one_object_a_hit(store):
+    assert rows(store, "fox RED") == [
+        {
+            "query": "fox RED",
+            "rating": 3,
+            "url": "http://a/",
+            "title": "Foxes",
+            "count": 3,
+            "position": 2,
+            "snippet": "The red fox saw the red theatre",
+            "highlights": [[4, 7], [8, 11], [20, 23]],
+        }
+    ]
+
+
+def test_partial_ignore_rank_and_limit_take_effect(store, tmp_path):
+    ignore = tmp_path / "ignore.txt"
+    ignore.write_text("THE, hen\r\n", "utf-16")
+    assert [row["rating"] for row in rows(store, "th", "--partial")] == [3]
+    assert [row["rating"] for row in rows(store, "th hen", "--partial", "--ignore", ignore)] == [1]
+    assert [row["url"] for row in rows(store, "red", "--rank=bm25", "--limit=1")] == ["http://b/"]
+
+
+def test_a_crawl_stops_at_100_pages_and_is_searched_again_with_no_network(serve, tmp_path):
+    site = serve({"/": anchors(*range(150))}, fallback="<title>Leaf</title>green")
+    crawled = crawler("search", site.url, "--store", tmp_path / "s.db", input="green")
+    assert crawled.stdout.startswith(f'99 pages match "green"\n     1  {site.url}/0  Leaf\n')
+    site.requests.clear()
+    assert crawler("search", "--store", tmp_path / "s.db", input="green").stdout == crawled.stdout
+    assert site.requests == []
+
+
+@pytest.mark.parametrize("form", ["text", "jsonl"])
+def test_a_page_cannot_put_control_codes_on_the_terminal(store, form):
+    with Index(store) as index:
+        index.add("http://c/", "bell \x07\x1b[2J\x9b", "\x1b]0;title\n")
+    shown = crawler("search", "--store", store, "--format", form, input="bell").stdout
+    assert "http://c/" in shown and shown.replace("\n", "").isprintable()
+
+
+def test_each_piped_query_is_answered_before_the_next_is_sent(store):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([*COMMAND, "search", "--store", store], **pipes) as process:
+        process.stdin.write(b"fox\n")
+        assert process.stdout.readline() == b'1 page matches "fox"\n'
+        process.communicate(b"-1\n")
+
+
+def test_a_terminal_gets_a_prompt_and_bold_matches(store):
+    ours, theirs = pytest.importorskip("pty").openpty()
+    os.write(ours, b"fox\n-1\n")
+    env = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
+    command = [*COMMAND, "search", "--store", store]
+    subprocess.run(command, stdin=theirs, stdout=theirs, env=env, check=True, timeout=60)
+    os.write(theirs, b"END")
+    screen = b""
+    while not screen.endswith(b"END"):
+        screen += os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    assert b"search> " in screen and b"red \x1b[1mfox\x1b[0m saw" in screen
+
+
+def test_undecodable_queries_name_the_encoding_flag(store):
+    done = crawler("search", "--store", store, input=b"caf\xe9\n", encoding=None)
+    assert done.returncode == 2 and b"--encoding" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("", "START"),
+        ("--store missing.db", "no store"),
+        ("--store bare.db", "holds no index"),
+        ("URL --ignore missing.txt", "missing.txt"),
+        ("URL --limit 0", "--limit"),
+    ],
+)
+def test_wrong_arguments_get_a_message_before_any_request(tmp_path, serve, flags, message):
+    site = serve({"/": "text"})
+    Store(tmp_path / "bare.db").close()
+    done = crawler("search", *flags.replace("URL", site.url).split(), cwd=tmp_path, input="")
+    assert (done.returncode, site.requests) == (2, [])
+    assert message in done.stderr
