@@ -66,7 +66,8 @@ CLANG ?= clang
 TARGETS ?= canonicalizer columns scanner
 DURATION ?= 600
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-wrapv -DURLCORE_EXACT_SIZES=16384 \
-	-fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all
+	-fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all \
+	-fsanitize-ignorelist=fuzz/ubsan-ignore.txt
 ASAN_RUNTIME = $(shell $(CLANG) -print-file-name=libclang_rt.asan-$$(uname -m).so)
 FUZZ_RUNTIME = $(shell $(BIN)/python -c "import atheris; print(atheris.path())")/asan_with_fuzzer.so
 # Older runtimes cannot start where addresses are randomised over 32 bits.

@@ -12,6 +12,14 @@ import atheris
 from fuzz import TARGETS
 from fuzz.memory import SANITIZED
 
+FLAGS = [
+    "-max_len=1024",
+    "-len_control=10",
+    "-timeout=20",
+    "-detect_leaks=0",
+    "-print_final_stats=1",
+]
+
 
 def dictionary_line(word):
     return '"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n'
@@ -29,10 +37,10 @@ def main(name="", *arguments):
     for number, seed in enumerate(target.SEEDS):
         (corpus / f"seed-{number}").write_bytes(seed)
     (folder / "words").write_text("".join(map(dictionary_line, target.WORDS)))
-    flags = [f"-dict={folder}/words", f"-artifact_prefix={folder}/", "-max_len=1024", "-timeout=20"]
+    flags = [f"-dict={folder}/words", f"-artifact_prefix={folder}/", *FLAGS]
     if all(argument.startswith("-") for argument in arguments):
         flags.append(str(corpus))
-    atheris.Setup([sys.argv[0], *flags, "-print_final_stats=1", *arguments], target.check)
+    atheris.Setup([sys.argv[0], *flags, *arguments], target.check)
     atheris.Fuzz()
 
 

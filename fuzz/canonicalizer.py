@@ -2,6 +2,7 @@
 
 from fuzz.forms import COMPILED, FALLBACK, expect_same, outcome
 from fuzz.memory import drop_spare_parser, fenced
+from tests import forms
 
 SEPARATOR = b"\x01"
 OPTIONS = [
@@ -77,7 +78,9 @@ def lines(package, url, base, options):
 
 def as_written(package, url, base, options):
     url = package.URL(as_text(url))
-    resolved = url.canonical() if base is None else url.resolve(as_text(base))
+    # `resolve` looks the class `URL` up by name, and must find the one of its own form.
+    with forms.activate("compiled" if package.COMPILED else "interpreted"):
+        resolved = url.canonical() if base is None else url.resolve(as_text(base))
     members = url.scheme, url.host, url.port, url.path, url.query, url.fragment, url.directory
     return members, url.is_absolute, url.is_directory, url.is_canonical, str(resolved)
 

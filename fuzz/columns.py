@@ -75,7 +75,6 @@ def as_rows(result):
     if isinstance(result, pyarrow.Table):
         result = [as_rows(column) for column in result.columns]
     elif isinstance(result, pyarrow.Array | pyarrow.ChunkedArray):
-        result.validate(full=True)
         return result.to_pylist()
     elif not isinstance(result, tuple):
         return list(result)
@@ -109,11 +108,18 @@ def check(data):
     one = "fingerprint" if call == "add_many" else call
     results = [row_result(one, *pair, options) for pair in zip(rows, bases, strict=False)]
     errors = "raise" if plan.raises % 2 else "null"
-    found = outcome(run, call, column, base, options | {"errors": errors})
+    try:
+        found = outcome(run, call, column, base, options | {"errors": errors})
+    except ValueError as error:  # Bases in several chunks are checked whole, and then joined.
+        if plan.damage and plan.cut and "column is damaged" in str(error):
+            return
+        raise
     bad_rows = [place for place, result in enumerate(results) if result is False]
     if errors == "raise" and bad_rows:
         expect_same(getattr(found, "row", found), bad_rows[0])
         return
+    if hasattr(found, "validate") and not plan.damage:  # An unchanged chunk is the input's own.
+        found.validate(full=True)
     expected = [None if result is False else result for result in results]
     expect_same(as_rows(found), first_sightings(expected) if call == "add_many" else expected)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow
 
+from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
 from urlcore._columns.column import cut
 from urlcore._columns.workers import Workers
@@ -44,7 +45,7 @@ def decoded(array: Any) -> Any:
         return pyarrow.nulls(len(array), STRING)
     if not is_coded(array.type):
         return array
-    return array.dictionary.cast(pyarrow.large_binary()).take(array.indices)
+    return checked_binary(array.dictionary).take(array.indices)
 
 
 def data_buffers(data: Any, kind: Any) -> list[Any]:
@@ -89,7 +90,7 @@ class ArrowStorage:
             row += len(piece)
         if len(pieces) == 1:
             return core.arrow_rows(pieces[0])
-        return core.arrow_rows(pyarrow.concat_arrays([p.cast("large_binary") for p in pieces]))
+        return core.arrow_rows(pyarrow.concat_arrays(list(map(checked_binary, pieces))))
 
     def keep(self, texts: core.Texts) -> core.Texts:
         return texts

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from urlcore._arrow_binary import checked_binary
 from urlcore._kernels.spans import Buffer, Bytes, Index, copy
 from urlcore._kernels.values import ABSENT, NOT_TEXT, prepare_values
 
@@ -19,7 +20,7 @@ def object_rows(values: list[object]) -> Rows:
 
 def arrow_rows(array: Any) -> Rows:
     """`array` is a pyarrow array of strings or binaries: plain, large or view."""
-    return Rows(array.cast("large_binary").to_pylist())
+    return Rows(checked_binary(array).to_pylist())
 
 
 def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
