@@ -14,7 +14,7 @@ WORDS = ["news", "blog", "wiki", "docs", "images", "2026", "index", "article", "
 
 
 def read_lines(name):
-    return gzip.decompress((CORPUS / name).read_bytes()).decode().split("\n")[:-1]
+    return gzip.decompress((CORPUS / name).read_bytes()).decode("utf-8-sig").split("\n")[:-1]
 
 
 def made_up_path(pick, depth):

@@ -35,7 +35,7 @@ class PolarsColumn(Column):
             return polars.Series(name, result, dtype)
         import pyarrow
 
-        return polars.Series(name, ArrowStream(pyarrow.chunked_array(result)))
+        return polars.Series(ArrowStream(pyarrow.chunked_array(result))).alias(name)
 
     def texts(self, result: Any) -> Any:
         series = self.series(self.source.name, result)

@@ -1,0 +1,186 @@
+"""Each option, and `Canonicalizer`, which holds them."""
+
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests import forms
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Example.com/a", "https://example.com/a"),
+        ("//example.com/a", "https://example.com/a"),
+        (" example.com:8080?a", "https://example.com:8080/?a"),
+        ("localhost:5000/x", "https://localhost:5000/x"),
+        ("LOCALHOST", "https://localhost/"),
+        ("example.com.", "https://example.com./"),
+        ("bücher.example", "https://xn--bcher-kva.example/"),
+        ("10.0.0.1:443", "https://10.0.0.1/"),
+        ("[::1]:81", "https://[::1]:81/"),
+        ("example.com/@bob", "https://example.com/@bob"),
+        ("tel:123", "tel:123"),
+        ("my.app://x", "my.app://x"),
+        ("my.app:1x", "my.app:1x"),
+        ("http://h/", "http://h/"),
+        ("/a/../b", "/b"),
+    ],
+)
+def test_default_scheme_goes_before_a_credible_host(core, text, expected):
+    assert core.canonicalize(text, default_scheme="HTTPS") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "N/A", "nan", "3.14", "42", "bob@example.com", "@a.b", "etc.", "./a", "../a", ".a", "//x"],
+)
+def test_default_scheme_makes_no_url_of_junk(core, text):
+    with pytest.raises(core.InvalidURL):
+        core.canonicalize(text, default_scheme="https")
+
+
+@pytest.mark.parametrize(
+    ("urls", "base"), [("a", "http://h/"), (["a"], "http://h/"), (["a"], ["http://h/"])]
+)
+def test_default_scheme_cannot_go_with_a_base(core, urls, base):
+    with pytest.raises(ValueError, match="cannot go with base"):
+        core.canonicalize(urls, base, default_scheme="https")
+
+
+def test_schemes_refuses_all_others_and_bare_paths(core):
+    urls = ["HTTP://h", "https://h/", "s3://b", "s3a://b", "/a", "//h/a", "javascript:1"]
+    kept = core.canonicalize(urls, schemes=["HTTP", "s3"], errors="null")
+    assert kept == ["http://h/", None, "s3://b", None, None, None, None]
+    assert core.canonicalize("/a", "https://h", schemes="https") == "https://h/a"
+
+
+@pytest.mark.parametrize("text", ["http://h/..", "/a/../%2e%2e/b", "file:///C:/../x"])
+def test_strict_refuses_to_climb_above_the_root(core, text):
+    with pytest.raises(core.InvalidURL, match="above the root"):
+        core.canonicalize(text, strict=True)
+
+
+def test_strict_allows_climbing_to_the_root(core):
+    assert core.canonicalize("../x", "http://h/a/b", strict=True) == "http://h/x"
+    assert core.canonicalize("../../x", "http://h/a/b", strict=True, errors="null") is None
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("?utm_source=x&id=1&gclid=2#f", "?id=1#f"),
+        ("?utm_=x&fbclid", ""),
+        ("?UTM_a=1&utm=2&gclid2=3&x=gclid&ref=4", "?UTM_a=1&utm=2&gclid2=3&x=gclid&ref=4"),
+        ("?%67clid=1", ""),
+        ("?a&&=b&", "?a&=b"),
+        ("?#f", "#f"),
+    ],
+)
+def test_drop_params_matches_exact_names_and_prefixes(core, query, expected):
+    result = core.canonicalize("http://h/" + query, drop_params=core.TRACKING_PARAMS)
+    assert result == "http://h/" + expected
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"), [("ab", "?a=1&%C3%A9=3"), (["é", "a"], "?ab=2"), ({"*"}, "")]
+)
+def test_drop_params_takes_names_as_people_write_them(core, names, expected):
+    assert core.canonicalize("/?a=1&ab=2&é=3", drop_params=names) == "/" + expected
+
+
+def test_sort_query_is_stable_and_moves_fields_whole(core):
+    result = core.canonicalize("http://h/?b=2&a-=0&b=1;c&a=%2F+&&a#z&y", sort_query=True)
+    assert result == "http://h/?a=%2F+&a&a-=0&b=2&b=1;c#z&y"
+
+
+@pytest.mark.parametrize("count", [7, 8, 9, 16, 17, 100, 1000])
+def test_sort_query_sorts_any_number_of_fields(core, count):
+    pick = random.Random(count)
+    fields = [f"{'k' * pick.randrange(3)}{pick.randrange(9)}={place}" for place in range(count)]
+    expected = "/?" + "&".join(sorted(fields, key=lambda field: field.split("=")[0]))
+    assert core.canonicalize("/?" + "&".join(fields), sort_query=True) == expected
+    assert core.canonicalize(expected, sort_query=True) is expected
+
+
+def test_the_lossy_options_work_together(core):
+    options = {"drop_userinfo": True, "drop_fragment": True, "sort_query": True, "drop_params": "x"}
+    url = "http://u:p@h:81/a?b&x=1&a#f"
+    assert core.canonicalize(url, **options) == "http://h:81/a?a&b"
+    assert core.parts(url, **options) == ("http", "h", 81, "/a", "a&b", None, None)
+    assert core.canonicalize("a", "//u@h/", drop_userinfo=True) == "//h/a"
+
+
+def test_escapes_can_be_left_alone(core):
+    signed = "https://h/a%2Etxt?s=%7e%2f"
+    assert core.canonicalize(signed, normalize_escapes=False) is signed
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"errors": "ignore"},
+        {"threads": 0},
+        {"threads": 1.5},
+        {"schemes": []},
+        {"schemes": ["https:"]},
+        {"schemes": [1]},
+        {"default_scheme": "https://"},
+        {"drop_params": ["a=b"]},
+        {"drop_params": [["a"]]},
+        {"sort_query": "no"},
+        {"sort_querry": True},
+    ],
+)
+def test_a_wrong_option_is_named(core, option):
+    (name,) = option
+    with pytest.raises((TypeError, ValueError), match=name):
+        core.canonicalize("http://h/", **option)
+    with pytest.raises((TypeError, ValueError), match=name):
+        core.Canonicalizer(**option)
+
+
+def test_a_list_of_names_may_change_between_calls(core):
+    names = ["a"]
+    assert core.canonicalize("/?a&b", drop_params=names) == "/?b"
+    names[0] = "b"
+    assert core.canonicalize("/?a&b", drop_params=names) == "/?a"
+
+
+def test_a_canonicalizer_keeps_its_base_and_options(core):
+    clean = core.Canonicalizer("http://bob:secret@h/a/", drop_userinfo=True)
+    assert clean("b") == "http://h/a/b"
+    assert clean(["b"], "http://other/") == ["http://other/b"]
+    assert clean.fingerprint("b") == core.fingerprint("http://h/a/b")
+    assert clean.parts("b").path == "/a/b"
+    assert repr(clean) == "Canonicalizer('http://bob:***@h/a/', drop_userinfo=True)"
+    with pytest.raises(core.InvalidURL, match="as a base"):
+        core.Canonicalizer("nonsense")
+
+
+@pytest.mark.parametrize("reader", forms.FORMS)
+def test_a_pickled_canonicalizer_opens_in_either_form(core, reader):
+    pickled = pickle.dumps(core.Canonicalizer("http://h/", drop_params=["é*"], errors="null"))
+    assert b"_native" not in pickled
+    with forms.activate(reader):
+        assert pickle.loads(pickled)(["?éa=1&b", "//["]) == ["http://h/?b", None]
+
+
+def test_threads_share_a_canonicalizer(core):
+    clean = core.Canonicalizer(sort_query=True)
+
+    def wrong_results(number):
+        urls = [f"HTTP://é{number}-{row}.example/./{number}?b&a" for row in range(200)]
+        return [url for url in map(clean, urls) if not url.endswith(f"/{number}?a&b")]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(wrong_results, range(8))) == [[]] * 8
+
+
+def test_lines_gives_an_empty_line_for_each_bad_or_blank_one(core):
+    clean = core.Canonicalizer("http://h/", sort_query=True)
+    output, count, refused = clean.lines(b"a\r\n\n//[\nhttp://x/?b&a\n\xff\nlast")
+    assert output == b"http://h/a\n\n\nhttp://x/?a&b\n\nhttp://h/last\n"
+    assert (count, refused) == (6, [(1, b""), (2, b"//["), (4, b"\xff")])
