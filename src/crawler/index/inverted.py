@@ -94,8 +94,9 @@ class Index:
         parsed = Query.parse(query, partial, ignore)
         with self._reading() as reader:
             matches = ranked_matches(reader, parsed, need_all=match == "all", bm25=rank == "bm25")
-            hits = (self._hit(each, parsed if snippets else None) for each in matches[:limit])
-            return Hits(hits, total=len(matches))
+            best = matches[:limit]
+            excerpts = _excerpts(reader, best, parsed) if snippets else {}
+        return Hits((_hit(each, excerpts.get(each.id)) for each in best), total=len(matches))
 
     def locations(self) -> list[str]:
         """Where the documents are, sorted."""
@@ -125,23 +126,25 @@ class Index:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _hit(self, match: Match, query: Query | None) -> Hit:
-        excerpt = None
-        if query:
-            middle = match.telling_position
-            start, text = self._reader.text_between(
-                match.id, middle - WORDS_BEFORE, middle + WORDS_AFTER
-            )
-            excerpt = Excerpt(text, middle - start, query)
-        location, title, _ = match.document
-        return Hit(location, title, match.occurrences, match.position, match.rating, excerpt)
-
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
         """One snapshot, which includes the changes still held back."""
         with self.store.reading():
             self._writer.flush()
             yield self._reader
+
+
+def _excerpts(reader: Reader, matches: list[Match], query: Query) -> dict[int, Excerpt]:
+    positions = {match.id: match.telling_position for match in matches}
+    texts = reader.texts_around(positions, WORDS_BEFORE, WORDS_AFTER)
+    return {
+        id_: Excerpt(text, positions[id_] - start, query) for id_, (start, text) in texts.items()
+    }
+
+
+def _hit(match: Match, excerpt: Excerpt | None) -> Hit:
+    location, title, _ = match.document
+    return Hit(location, title, match.occurrences, match.position, match.rating, excerpt)
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, str]) -> None:

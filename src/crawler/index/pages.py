@@ -1,18 +1,20 @@
 """Keeps an index in step with a crawl."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
-from crawler.crawling import crawl
+from crawler.crawling import Crawl, crawl
 from crawler.index.folder import is_deleted
 from crawler.index.inverted import Index
 from crawler.index.tally import Tally
+from crawler.reading import HTML_TYPES
 from crawler.records import Record
 
 _GONE = (404, 410)
 _MOVED_FOR_GOOD = (301, 308)
+_TEXT_TYPES = (*HTML_TYPES, "text/plain")
 _MOST_CHARACTERS_HELD = 1 << 22
 
 
@@ -20,10 +22,13 @@ class IndexingCrawl:
     """A crawl into the index's store. Inside a `with` block, `take` each record of `crawl`.
 
     A page's words are written in the transaction that marks the page done, or an earlier one, so a
-    crawl that is killed and resumed misses none.
+    crawl that is killed and resumed misses none. `begin` may be another kind of crawl, such as
+    `checking_crawl`.
     """
 
-    def __init__(self, index: Index, start: str, **options: Any) -> None:
+    def __init__(
+        self, index: Index, start: str, begin: Callable[..., Crawl] = crawl, **options: Any
+    ) -> None:
         self._index = index
         self._must_clear = bool(options.get("fresh"))
         self._changes: dict[str, tuple[str, str] | None] = {}  # text and title, or None to drop
@@ -31,7 +36,7 @@ class IndexingCrawl:
         self._earlier = set() if self._must_clear else set(index.locations())
         self.tally = Tally("page")
         own = {"text": True, "store": index.store, "revisit": self._earlier_in_reach()}
-        self.crawl = crawl(start, **{**options, **own})
+        self.crawl = begin(start, **{**options, **own})
 
     def take(self, record: Record) -> None:
         with self._index.store.lock:
@@ -109,7 +114,12 @@ def _is_withdrawn(record: Record) -> bool:
     """Whether the site itself says that it has no text here. A passing fault says nothing."""
     if record.status in _GONE:
         return True
-    return record.outcome == "ok" and record.status in (200, *_MOVED_FOR_GOOD)
+    if record.outcome != "ok":
+        return False
+    if record.status != 200:
+        return record.status in _MOVED_FOR_GOOD
+    # A page that was only checked, as a link out of reach is, still has its text.
+    return record.noindex or record.location is not None or record.media_type not in _TEXT_TYPES
 
 
 def _reason(record: Record) -> str | None:

@@ -83,16 +83,26 @@ class Reader:
         rows = self._connection.execute("SELECT location FROM search_documents ORDER BY location")
         return [decode_location(location) for (location,) in rows]
 
-    def text_between(self, document: int, first: int, last: int) -> tuple[int, bytes]:
-        """The passages that cover these positions, joined, and the position they start at."""
-        origin = document << POSITION_BITS
+    def texts_around(
+        self, positions: dict[int, int], before: int, after: int
+    ) -> dict[int, tuple[int, bytes]]:
+        """For a position in each document, the passages that hold it and the words near it.
+
+        They come joined, after the position at which they start.
+        """
+        firsts = [id_ << POSITION_BITS | max(at - before, 1) for id_, at in positions.items()]
         rows = self._connection.execute(
-            """SELECT id, text FROM search_passages
-            WHERE id BETWEEN (SELECT max(id) FROM search_passages WHERE id <= ?) AND ?
-            ORDER BY id""",
-            (origin + max(first, 1), origin + min(last, LAST_POSITION)),
-        ).fetchall()
-        return rows[0][0] - origin, b"".join([text for _, text in rows])
+            """SELECT passage.id, text FROM json_each(?) AS first
+            CROSS JOIN search_passages AS passage ON passage.id
+                BETWEEN (SELECT max(id) FROM search_passages WHERE id <= first.value)
+                AND first.value + ?""",
+            (json.dumps(sorted(firsts)), before + after),
+        )
+        texts: dict[int, tuple[int, bytes]] = {}
+        for place, text in sorted(rows):
+            start, earlier = texts.get(place >> POSITION_BITS, (place & LAST_POSITION, b""))
+            texts[place >> POSITION_BITS] = (start, earlier + text)
+        return texts
 
     def postings(self) -> Iterator[Posting]:
         """The whole index, by word, location and position. A long list comes in several parts.
@@ -123,22 +133,23 @@ class Reader:
 
     def _phrase(self, term: Term) -> Occurrences:
         """Found by position and not by MATCH, since a phrase may span two passages."""
-        starts = set(self._places(term[0], 0))
-        for distance, word in enumerate(term[1:], 1):
-            if starts:
-                starts.intersection_update(self._places(word, distance))
+        places = {word: self._places(word) for word in set(term)}
+        rarest = min(term, key=lambda word: len(places[word]))
+        lead = term.index(rarest)
+        starts = [place - lead for place in places[rarest]]
+        for distance, word in enumerate(term):
+            starts = [start for start in starts if start + distance in places[word]]
         found: Occurrences = {}
         for place in sorted(starts):
             count, first = found.get(place >> POSITION_BITS, (0, place & LAST_POSITION))
             found[place >> POSITION_BITS] = (count + 1, first)
         return found
 
-    def _places(self, word: str, distance: int) -> list[int]:
-        """The places that lie `distance` words before an occurrence of `word`."""
-        sql = f"SELECT json_group_array(doc + offset - ?) FROM search_instances WHERE {_IS_WORD}"
-        rows = self._connection.execute(sql, (distance, _stored_word(word))).fetchall()
-        places: list[int] = json.loads(rows[0][0])
-        return places
+    def _places(self, word: str) -> set[int]:
+        sql = f"SELECT json_group_array(doc + offset) FROM search_instances WHERE {_IS_WORD}"
+        return set(
+            json.loads(self._connection.execute(sql, (_stored_word(word),)).fetchall()[0][0])
+        )
 
 
 def _stored_word(word: str) -> bytes:

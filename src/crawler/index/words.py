@@ -23,6 +23,8 @@ _ACCENT = re.compile(
 _PLAIN_LATIN = re.compile("LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH (?!SMALL).*)?")
 _TATWEEL = "\N{ARABIC TATWEEL}"
 _HALFWIDTH_VOICING = "\uff9e\uff9f"
+# Composing takes quadratic time in a run of marks, and no real word is this long.
+_LONGEST_COMPOSED = 256
 
 _ASCII_FOLDED = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256)).lower()
 _IS_WIDE = bytes(b > 127 for b in range(256))
@@ -91,7 +93,8 @@ def word_spans(text: str) -> list[Span]:
 
 def fold(word: str) -> str:
     """The form in which one word is indexed."""
-    return unicodedata.normalize("NFC", word.translate(_FOLDED))
+    folded = word.translate(_FOLDED)
+    return unicodedata.normalize("NFC", folded) if len(folded) <= _LONGEST_COMPOSED else folded
 
 
 def split_words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from crawler import Index, StoreError
+from crawler.checking import checking_crawl
 from crawler.index.pages import IndexingCrawl
 from crawler.store import Store
 from tests.crawler.commands import COMMAND, crawler
@@ -75,6 +76,7 @@ def test_indexing_again_drops_only_what_the_site_has_withdrawn(index, serve):
         "/410": Reply(410),
         "/noindex": NOINDEX + "old",
         "/moved": redirect("/changed", 301),
+        "/pdf": Reply(body="old", headers={"Content-Type": "application/pdf"}),
         "/detour": redirect("/changed", 302),
         "/500": Reply(500),
         "/403": Reply(403),
@@ -83,7 +85,7 @@ def test_indexing_again_drops_only_what_the_site_has_withdrawn(index, serve):
     site = serve({"/": anchors(*later), **dict.fromkeys(later, "old")})
     run(index, site.url)
     site.routes.update(later)
-    assert run(index, site.url, timeout=0.5).dropped == 4
+    assert run(index, site.url, timeout=0.5).dropped == 5
     assert paths(index, site, "old") == ["/403", "/500", "/detour", "/slow"]
     assert paths(index, site, "new") == ["/changed"]
 
@@ -93,6 +95,13 @@ def test_a_page_cap_drops_nothing(index, serve):
     run(index, site.url)
     run(index, site.url, max_pages=1)
     assert paths(index, site) == ["/", "/a", "/b"]
+
+
+def test_a_page_that_is_only_checked_keeps_its_text(index, serve):
+    site = serve({"/in/": anchors("/out"), "/out": "text"})
+    run(index, f"{site.url}/in/", prefix=site.url)
+    run(index, f"{site.url}/in/", begin=checking_crawl, external=True)
+    assert site.paths.count("/out") == 2 and paths(index, site, "text") == ["/out"]
 
 
 def test_a_page_no_longer_linked_is_dropped_only_if_it_is_gone(index, serve):

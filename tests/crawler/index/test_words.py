@@ -42,6 +42,12 @@ def test_every_character_folds_to_one_stable_word():
             assert len(split_words(fold(f"a{char}b"))) == 1, ascii(char)
 
 
+def test_an_endless_run_of_marks_is_not_put_in_order():
+    assert fold("क\u094d\u093c") == "क\u093c\u094d"
+    endless = "क" + "\u094d\u093c" * 1000
+    assert fold(endless) == endless
+
+
 def mixed_text(seed, size):
     chance = random.Random(seed)
     alphabet = chance.sample(sorted({char for text, _ in CASES for char in text}), 25)
