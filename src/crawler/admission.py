@@ -14,7 +14,7 @@ from crawler.tasks import LEAF, SITEMAP, Task
 from crawler.urls import WEB, origin
 
 #: A query that is found on another path, as an item is on a list, uses up this much less room.
-OTHER_PATH_DISCOUNT = 100
+OTHER_PATH_DISCOUNT = 50
 
 _LOGOUT = r"(?i)(?:(?:log|sign)(?:out|off)|(?<![a-z])(?:log|sign)[-_](?:out|off))(?![a-z])"
 _SIGN_ON = (

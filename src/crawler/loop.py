@@ -117,7 +117,7 @@ class Loop:
         if fetched.outcome == SKIPPED:
             self.frontier.skip(task, fetched.reason or "")
             return None, None
-        visit = _visit_row(task, fetched)
+        visit = _visit_row(task, fetched, self._graph.is_kept)
         self._count(visit)
         number = self.frontier.note(visit)
         hop = self._redirects.follow(task, fetched)
@@ -175,8 +175,9 @@ class Loop:
             raise _Halt
 
 
-def _visit_row(task: Task, fetched: Fetched) -> Visit:
+def _visit_row(task: Task, fetched: Fetched, with_targets: bool) -> Visit:
     page = fetched.page
+    has_targets = with_targets and fetched.media_type in HTML_TYPES
     return Visit(
         task.url,
         task.key,
@@ -190,7 +191,7 @@ def _visit_row(task: Task, fetched: Fetched) -> Visit:
         fetched.media_type,
         _is_noindex(fetched),
         title=page.title if page and task.kind == PAGE else None,
-        targets=pack(page.targets) if page and fetched.media_type in HTML_TYPES else None,
+        targets=pack(page.targets) if page and has_targets else None,
     )
 
 

@@ -46,7 +46,7 @@ class Options(NamedTuple):
     max_redirects: int = 20
     max_url_length: int = 8000
     max_repeats: int = 6
-    max_variants: int = 1000
+    max_variants: int = 2000
     # Resuming
     store: str | os.PathLike[str] | Store | None = None
     fresh: bool = False
@@ -81,8 +81,17 @@ def checked(options: Options) -> Options:
         if value is not None and not least <= value <= most:
             allowed = f"at least {least}" if most == math.inf else f"from {least} to {most}"
             raise CrawlError(f"--{name.replace('_', '-')} must be {allowed}, not {value}")
-    return options._replace(exclude=_listed(options.exclude), sitemaps=_listed(options.sitemaps))
+    return options._replace(
+        prefix=None if options.prefix is None else as_text(options.prefix),
+        exclude=_listed(options.exclude),
+        sitemaps=list(map(as_text, _listed(options.sitemaps))),
+    )
+
+
+def as_text(place: object) -> str:
+    """A path or a `URL` as a string."""
+    return os.fsdecode(place) if isinstance(place, bytes | os.PathLike) else str(place)
 
 
 def _listed(values: Sequence[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
+    return [values] if isinstance(values, str | os.PathLike) else list(values)

@@ -17,6 +17,7 @@ class Redirects:
     def __init__(
         self, journal: Journal, frontier: Frontier, admission: Admission, options: Options
     ) -> None:
+        self._journal = journal
         self._frontier = frontier
         self._admission = admission
         self._limit = options.max_redirects
@@ -58,6 +59,8 @@ class Redirects:
 
     def foresee(self, task: Task, fetched: Fetched) -> Task | None:
         """The hop that `follow` is going to give, changing nothing."""
+        if not self._journal.done:
+            return None  # The start's hops may move the scope, and nothing else is waiting.
         location = _destination(task, fetched)
         if location is None or len(task.redirects) >= self._limit:
             return None

@@ -30,7 +30,7 @@ def write_json(report: Report, out: TextIO) -> None:
         "skipped": [{"url": finding.url, "reason": finding.reason} for finding in report.skipped],
         "left_out": report.left_out,
     }
-    print(json.dumps(document).replace("\x7f", "\\u007f"), file=out)
+    print(json.dumps(document), file=out)
 
 
 def write_csv(report: Report, out: TextIO) -> None:

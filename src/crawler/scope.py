@@ -5,11 +5,11 @@ import re
 
 from crawler.errors import CrawlError
 from crawler.folder import Folder, path_of
-from crawler.options import DEFAULTS, Options
+from crawler.options import DEFAULTS, Options, as_text
 from crawler.urls import WEB, directory, key_form, origin, request_form
-from urlcore import InvalidURL, canonicalize, hide_password, parts
+from urlcore import URL, InvalidURL, canonicalize, hide_password, parts
 
-Start = str | os.PathLike[str]
+Start = str | os.PathLike[str] | URL
 
 #: These say nothing about who is asking, so they are not credentials.
 PLAIN_HEADERS = frozenset(
@@ -89,13 +89,15 @@ class Scope:
 
     def follow_start(self, key: str) -> None:
         """The start redirects to `key`. Within its site, a default prefix goes along."""
-        if not _is_same_site(self.home, key):
+        start = key_form(self.start)
+        if not _is_same_site(start, key):
             return
-        if self._is_default and self.prefix:
-            moved = origin(key) + _path(self.prefix)
-            is_directory = _path(key) == _path(self.home) + "/" and not self._anywhere
-            self.prefix = directory(key) if is_directory or not key.startswith(moved) else moved
         self.home = key
+        if self._is_default and self.prefix:
+            # The start may turn out to be a directory, as /docs does on its way to /docs/.
+            paths = ["/"] if self._anywhere else [_path(start) + "/", directory(_path(start))]
+            prefixes = (origin(key) + path[1:] for path in paths)
+            self.prefix = next(filter(key.startswith, prefixes), directory(key))
 
 
 def default_prefix(start: Start) -> str:
@@ -108,14 +110,14 @@ def locate_existing(start: Start) -> str:
     if place.startswith(WEB) or os.path.exists(place):
         return place
     raise CrawlError(
-        f"there is no file or folder {hide_password(os.fspath(start))};"
+        f"there is no file or folder {hide_password(as_text(start))};"
         " a web address must start with https:// or http://"
     )
 
 
 def locate(start: Start) -> str:
     """An http(s) URL, or else an absolute path."""
-    text = os.fspath(start)
+    text = as_text(start)
     if not text.strip():
         raise CrawlError("the start is empty; give an http(s) URL, a file or a folder")
     if not _URL.match(text):
@@ -159,7 +161,7 @@ def _has_credentials(options: Options) -> bool:
 
 
 def _path(url: str) -> str:
-    return url.removeprefix(origin(url)).partition("?")[0]
+    return url[len(origin(url)) - 1 :].partition("?")[0]
 
 
 def _is_same_site(first: str, second: str) -> bool:

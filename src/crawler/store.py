@@ -36,7 +36,7 @@ class Store:
         if is_new:
             # Stamped before WAL mode begins, so that the header in the main file says whose it is.
             self.db.executescript(
-                f"BEGIN; PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA page_size = 16384; BEGIN; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {VERSION}; COMMIT"
             )
         if self.path is not None:

@@ -60,7 +60,7 @@ def test_an_explicit_prefix_widens_the_folder(folder):
     )
     expected = {"/in/index.html": 200, "/up.html": 200, "/top.html": 200}
     assert statuses(root, root / "in", prefix=root.as_uri()) == expected
-    assert statuses(root, (root / "in").as_uri(), prefix=str(root)) == expected
+    assert statuses(root, (root / "in").as_uri(), prefix=root) == expected
 
 
 def test_symbolic_links_are_followed_and_loops_and_pipes_do_no_harm(folder, tmp_path):

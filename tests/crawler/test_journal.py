@@ -112,7 +112,7 @@ def test_a_killed_command_goes_on_where_it_was(site, tmp_path, command, how, sta
 
 def test_a_full_disk_is_named_and_the_crawl_resumes(folder, tmp_path):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
 
     pages = {f"{n}.html": anchors(*(f"{n + step}.html" for step in range(40))) for n in range(300)}
     words = ["check", folder(pages), "--store", tmp_path / "s.db"]

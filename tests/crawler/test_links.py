@@ -8,6 +8,7 @@ PAGE = anchors("a#x", "/b", "a#x", "mailto:me@example.com") + "<img src=i.png>"
 
 def test_links_of_a_url_come_in_order_against_its_final_address(serve):
     site = serve({"/robots.txt": "User-agent: *\nDisallow: /", "/go": redirect("/d/"), "/d/": PAGE})
+    site.routes["/d/"] += "<meta http-equiv=refresh content='0;/next'>"
     done = crawler("links", f"{site.url}/go")
     expected = ["/d/a#x", "/b", "/d/a#x", "mailto:me@example.com"]
     assert done.stdout.replace(site.url, "").split() == expected

@@ -112,6 +112,13 @@ def test_the_default_prefix_follows_the_start_within_its_site(start, target, pre
     assert scope.prefix == prefix
 
 
+def test_a_detour_does_not_widen_the_prefix():
+    scope = Scope("https://example.com/docs", Options())
+    for path in ("/set-cookie", "/docs", "/docs/", "/docs/en/"):
+        scope.follow_start("https://example.com" + path)
+    assert scope.prefix == "https://example.com/docs/"
+
+
 def test_a_start_that_redirects_is_one_page_to_the_cap(serve):
     site = serve({"/": redirect("/home"), "/home": anchors("more")})
     assert [record.status for record in crawl(site.url, max_pages=1)] == [302, 200]

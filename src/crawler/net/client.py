@@ -189,9 +189,9 @@ def _chunks(response: requests.Response, attempt: Attempt) -> Iterator[bytes]:
 
 def _take_small_body(response: requests.Response, attempt: Attempt) -> None:
     raw = response.raw
-    if not isinstance(raw, urllib3.HTTPResponse) or raw.tell() or attempt.sock is None:
-        return
-    if raw.length_remaining is not None and raw.length_remaining <= _SMALL_BODY:
+    if not isinstance(raw, urllib3.HTTPResponse) or raw.connection is None or not attempt.sock:
+        return  # Read to its end, perhaps, in which case the socket is another request's by now.
+    if not raw.tell() and raw.length_remaining is not None and raw.length_remaining <= _SMALL_BODY:
         try:
             attempt.sock.settimeout(0.01)
             attempt.sock = None

@@ -7,10 +7,12 @@ from crawler.net.robots import Robots
 from crawler.records import UNVERIFIED
 from crawler.tasks import Fetched, Task
 
-#: The longest single pause, whatever `Retry-After` asks for.
-MAX_PAUSE = 30
-#: A host that has been paused this long, with no other answer in between, is given up.
-PATIENCE = 60
+#: The longest `Retry-After` that is waited out.
+MAX_PAUSE = 60
+#: A longer one may be meant for one URL only, so the next is tried after this pause.
+PROBE_PAUSE = 10
+#: A host that has asked for more rest than this, with no other answer in between, is given up.
+PATIENCE = 120
 #: After a pause, one more connection is allowed for every so many good answers.
 ANSWERS_PER_STEP = 10
 
@@ -62,9 +64,9 @@ class Host:
         self._allowance = min(self._allowance + 1, self._limit * ANSWERS_PER_STEP)
 
     def back_off(self, now: float, seconds: float, reason: str | None) -> None:
-        until = now + min(seconds, MAX_PAUSE)
-        self._paused_for += max(0, until - max(self.ready_at, now))
-        self.ready_at = max(self.ready_at, until)
+        if now >= self.ready_at:  # Otherwise the request was under way when this pause began.
+            self._paused_for += min(seconds, MAX_PAUSE)
+        self.ready_at = max(self.ready_at, now + (seconds if seconds <= MAX_PAUSE else PROBE_PAUSE))
         self._allowance = ANSWERS_PER_STEP
-        if self._paused_for >= PATIENCE - 0.001 and self._given_up is None:
+        if self._paused_for > PATIENCE and self._given_up is None:
             self._given_up = Fetched(None, UNVERIFIED, f"the host keeps answering {reason}")

@@ -23,7 +23,7 @@ from crawler.urls import origin
 #: The wait before the first retry. It doubles with each further one.
 RETRY_SECONDS = 0.25
 #: The same for a busy host that does not say how long to wait.
-BUSY_SECONDS = 1.0
+BUSY_SECONDS = 0.5
 _TICK = 0.05
 
 

@@ -8,10 +8,12 @@ import time
 from typing import Any, cast
 
 import urllib3
+from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from crawler.net.addresses import Resolver
+from crawler.urls import origin
 
 #: How many hosts keep their idle connections.
 POOLS = 32
@@ -108,6 +110,22 @@ class Adapter(HTTPAdapter):
     def __init__(self, per_host: int) -> None:
         super().__init__(pool_connections=POOLS, pool_maxsize=per_host)
         self.poolmanager.pool_classes_by_scheme = _POOL_CLASSES
+        self._last_pool: tuple[str, Any] = "", None
+
+    def get_connection_with_tls_context(
+        self, request: PreparedRequest, *settings: Any, **more: Any
+    ) -> Any:
+        """Finding the pool is costly, and within one crawl the origin alone decides it."""
+        site = origin(request.url or "")
+        last_site, pool = self._last_pool
+        if site != last_site:
+            pool = super().get_connection_with_tls_context(request, *settings, **more)
+            self._last_pool = site, pool
+        return pool
+
+    def request_url(self, request: PreparedRequest, proxies: Any) -> str:
+        url = request.url or ""
+        return super().request_url(request, proxies) if proxies else url[len(origin(url)) - 1 :]
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **options)

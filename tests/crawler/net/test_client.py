@@ -28,7 +28,7 @@ def drip(head, piece):
 def test_connections_are_kept_for_pages_errors_and_small_assets(serve):
     image = Reply(body="png", headers={"Content-Type": "image/png"})
     site = serve({"/": anchors(*range(30), "i"), "/i": image}, fallback=Reply(404, "no such page"))
-    site.routes |= {f"/{number}": "page" for number in range(20)}
+    site.routes |= {"/0": "page", "/1": "", "/2": redirect("/0"), "/3": Reply(204)}
     assert len(list(crawl(site.url, workers=1))) == 32
     assert len(site.connections) == 1
 
@@ -58,9 +58,9 @@ def test_a_location_that_is_not_utf8_keeps_its_bytes(serve):
 
 
 def test_urls_are_not_requoted(serve):
-    site = serve({"/": anchors("/a%20b/100%", "/%7Euser/a%2Fb?q=%26+x")})
+    site = serve({"/": anchors("/a%20b/100%", "/%7Euser/a%2Fb?q=%26+x", "/a;b?")})
     list(crawl(site.url, workers=1))
-    assert site.paths[1:] == ["/a%20b/100%25", "/%7Euser/a%2Fb?q=%26+x"]
+    assert site.paths[1:] == ["/a%20b/100%25", "/%7Euser/a%2Fb?q=%26+x", "/a;b?"]
 
 
 @pytest.mark.parametrize(

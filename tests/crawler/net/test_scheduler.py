@@ -87,12 +87,11 @@ def test_a_host_that_allows_one_request_at_a_time_loses_no_page(serve):
 
 
 def test_a_pause_is_capped_and_a_host_that_stays_busy_is_given_up(serve, monkeypatch):
-    monkeypatch.setattr(hosts, "MAX_PAUSE", 0.1)
-    monkeypatch.setattr(hosts, "PATIENCE", 0.2)
+    monkeypatch.setattr(hosts, "PROBE_PAUSE", 0.05)
     site = serve({"/robots.txt": "", "/": anchors(*range(50))})
     site.fallback = Reply(429, headers={"Retry-After": 21600})
     assert len(check(site.url, workers=1).unverified) == 50
-    assert len(site.paths) == 3
+    assert len(site.paths) == 4
 
 
 def test_retry_after_may_be_a_date_or_junk():
