@@ -1,0 +1,142 @@
+/* Runs the C primitives on data that lies up against unreadable pages, and at every alignment.
+ *
+ * Standard input has one case a line: a name, the first and last start index, then in hex the
+ * data and three arguments. The output is the form's name, then for each case a line with the
+ * result for each start. It exits with 1 if a result depends on where the data lies.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "simd.h"
+#include "simd_markup.h"
+
+#define LONGEST 1024
+
+typedef struct {
+    uint8_t bytes[LONGEST + 1];
+    ptrdiff_t size;
+} field;
+
+static field text, first, second, third;
+static span_set set, bare;
+static markup_stops stops;
+static uint8_t *input, *output;
+static size_t page;
+
+static uint8_t *page_between_guards(void) {
+    uint8_t *pages = mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages + page, page, PROT_READ | PROT_WRITE)) exit(2);
+    return pages + page;
+}
+
+static int nibble(int digit) { return digit <= '9' ? digit - '0' : digit - 'a' + 10; }
+
+/* A field is `x`, then hex. */
+static void read_field(field *to) {
+    char hex[2 * LONGEST + 2];
+    if (scanf("%2049s", hex) != 1) exit(2);
+    to->size = (ptrdiff_t)strlen(hex) / 2;
+    for (ptrdiff_t i = 0; i < to->size; i++)
+        to->bytes[i] = (uint8_t)(nibble(hex[2 * i + 1]) << 4 | nibble(hex[2 * i + 2]));
+    to->bytes[to->size] = 0;
+}
+
+/* The arguments are those of `url_byte_set`, or of `stops_at`. */
+static void prepare(const char *name) {
+    if (strcmp(name, "skip_markup") == 0) {
+        memset(&stops, 0, sizeof stops);
+        markup_stops_add(&stops, "!--");
+        for (char *tag = strtok((char *)first.bytes, " "); tag; tag = strtok(NULL, " "))
+            markup_stops_add(&stops, tag);
+        stops.ids = second.size > 0;
+    } else if (strncmp(name, "skip", 4) == 0 || strcmp(name, "has") == 0) {
+        if (!span_set_fill(&set, first.bytes, first.size)) exit(2);
+        if (!span_set_fill(&bare, second.bytes, second.size)) exit(2);
+        span_set_allow_escapes(&set, &bare);
+        if (third.size) set.first = third.bytes[0], set.second = third.bytes[1];
+    }
+}
+
+static uint64_t word_at(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
+    return span_load_word(data, i, end - i < 8 ? (int)(end - i) : 8);
+}
+
+/* Appends to one byte of output, and ends at the guard. The result is 0 if the copy differs. */
+static uint64_t copied(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
+    uint8_t *out = output + page - (end - i) - 1;
+    ptrdiff_t size = span_copy(out, 1, data, i, end);
+    return memcmp(out + 1, data + i, (size_t)(end - i)) ? 0 : (uint64_t)size;
+}
+
+static uint64_t stored(uint64_t word, int width) {
+    span_store_word(output, (ptrdiff_t)page - width, width, word);
+    return span_load_word(output, (ptrdiff_t)page - width, width);
+}
+
+#define PRIMITIVES(X)                                                                    \
+    X(has, span_has(&set, data[i]))                                                      \
+    X(skip, span_skip(data, i, end, &set))                                               \
+    X(skip_some, span_skip_some(data, i, end, &set))                                     \
+    X(skip_many, span_skip_many(data, i, end, &set))                                     \
+    X(skip_unpaired, span_skip_unpaired(data, i, end, &set))                             \
+    X(skip_escaped, span_skip_escaped(data, i, end, &set))                               \
+    X(find, span_find(data, i, end, first.bytes[0]))                                     \
+    X(find_pair, span_find_pair(data, i, end, first.bytes[0], first.bytes[1]))           \
+    X(count, span_count(data, i, end, first.bytes[0]))                                   \
+    X(copy, copied(data, i, end))                                                        \
+    X(starts_with, span_starts_with(data, i, end, (const char *)first.bytes))            \
+    X(equal, span_equal(data, i, end, (const char *)first.bytes))                        \
+    X(compare, span_compare(data, i, end, first.bytes, 0, first.size))                   \
+    X(load_word, word_at(data, i, end))                                                  \
+    X(store_word, stored(word_at(data, i, end), first.bytes[0]))                         \
+    X(high_product, span_high_product(word_at(data, i, end), word_at(data, 0, end)))     \
+    X(skip_markup, markup_skip(data, i, end, &stops))                                    \
+    X(skip_attributes, markup_skip_attributes(data, i, end))                             \
+    X(count_lines, markup_count_lines(data, i, end))
+
+typedef uint64_t primitive(const uint8_t *data, ptrdiff_t i, ptrdiff_t end);
+
+#define DEFINE(name, call) \
+    static uint64_t run_##name(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) { return call; }
+PRIMITIVES(DEFINE)
+
+static primitive *named(const char *wanted) {
+#define MATCH(name, call) if (strcmp(wanted, #name) == 0) return run_##name;
+    PRIMITIVES(MATCH)
+    exit(2);
+}
+
+/* Places 0 to 15 are that far past the lower guard, and 16 ends at the upper one. Other bytes of
+ * the page keep what earlier cases left there, which must make no difference either. */
+static void run_case(primitive *run, ptrdiff_t lowest, ptrdiff_t highest) {
+    static uint64_t results[LONGEST + 1];
+    for (int place = 0; place <= VEC_SIZE; place++) {
+        uint8_t *data = place < VEC_SIZE ? input + place : input + page - text.size;
+        memcpy(data, text.bytes, (size_t)text.size);
+        for (ptrdiff_t i = lowest; i <= highest; i++) {
+            uint64_t result = run(data, i, text.size);
+            if (place && result != results[i]) exit(1);
+            results[i] = result;
+        }
+    }
+    for (ptrdiff_t i = lowest; i <= highest; i++) printf("%llu ", (unsigned long long)results[i]);
+    putchar('\n');
+}
+
+int main(void) {
+    char name[32];
+    ptrdiff_t lowest, highest;
+    page = (size_t)sysconf(_SC_PAGESIZE);
+    input = page_between_guards();
+    output = page_between_guards();
+    vec_detect();
+    puts(VEC_NAME);
+    while (scanf("%31s %td %td", name, &lowest, &highest) == 3) {
+        read_field(&text), read_field(&first), read_field(&second), read_field(&third);
+        prepare(name);
+        run_case(named(name), lowest, highest);
+    }
+    return 0;
+}
