@@ -1,146 +1,189 @@
 /* The primitives for markup. _kernels/html_spans.py has them in Python, and says what each does.
  *
- * They read 64 bytes at a time, as one bit mask for each byte of interest. They may read any of
- * data[0:end], and nothing else.
+ * Like those of simd.h, they may read any of data[0:end], and nothing else.
  */
 #ifndef URLCORE_SIMD_MARKUP_H
 #define URLCORE_SIMD_MARKUP_H
 
-#include <stddef.h>
-#include <string.h>
-
-#include "simd_block.h"
+#include "simd.h"
 
 #define MARKUP_PREFIX 3
+#define MARKUP_SHORT_NAME 0x40
+#define MARKUP_ID 0x80
+#define MARKUP_SPACE "\t\n\f\r "
 
-/* Names share eight bits. A name's bit is set in prefix[n] at the low nibble of each byte that may
- * stand n after its `<`. That ignores case, and lets a few other names through as well. */
+/* A filter for `<name` and ` id=`. Each has one of eight bits, which is set in prefix[n] at the
+ * low nibble of every byte that may stand n after its first. Some other text gets through too. */
 typedef struct {
     uint8_t prefix[MARKUP_PREFIX][VEC_SIZE];
     int names, ids;
 } markup_stops;
 
-static inline void markup_stops_add(markup_stops *stops, const char *name) {
-    size_t length = strlen(name);
-    int bit = length < MARKUP_PREFIX ? 7 : stops->names++ % 7; /* Short names match too much. */
-    for (size_t n = 0; n < MARKUP_PREFIX; n++)
-        for (int byte = 1; byte < 0x80; byte++)
-            if (n < length ? byte == name[n] : n > length || strchr("\t\n\f\r />", byte))
-                stops->prefix[n][byte & 15] |= (uint8_t)(1 << bit);
+static inline void markup_allow(markup_stops *stops, size_t n, const char *bytes, size_t count,
+                                int bit) {
+    while (count--) stops->prefix[n][bytes[count] & 15] |= (uint8_t)bit;
 }
 
-/* Line breaks in data[i:end], a byte at a time. */
-static inline ptrdiff_t markup_count_lines_slowly(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
+/* `name` has one letter, or at least three. */
+static inline void markup_stop_at_name(markup_stops *stops, const char *name) {
+    if (name[1]) {
+        int bit = 1 << stops->names++ % 6;
+        for (size_t n = 0; n < MARKUP_PREFIX; n++) markup_allow(stops, n, name + n, 1, bit);
+        return;
+    }
+    markup_allow(stops, 0, name, 1, MARKUP_SHORT_NAME);
+    markup_allow(stops, 1, MARKUP_SPACE "/>", strlen(MARKUP_SPACE "/>"), MARKUP_SHORT_NAME);
+    for (int nibble = 0; nibble < VEC_SIZE; nibble++) stops->prefix[2][nibble] |= MARKUP_SHORT_NAME;
+}
+
+static inline void markup_stop_at_ids(markup_stops *stops) {
+    markup_allow(stops, 0, "i", 1, MARKUP_ID);
+    markup_allow(stops, 1, "d", 1, MARKUP_ID);
+    markup_allow(stops, 2, MARKUP_SPACE "=", strlen(MARKUP_SPACE "="), MARKUP_ID);
+    stops->ids = 1;
+}
+
+static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
     ptrdiff_t total = i < end && (data[i] == '\n' || data[i] == '\r');
-    for (i++; i < end; i++) total += (data[i] == '\r') | ((data[i] == '\n') & (data[i - 1] != '\r'));
+    for (i++; i < end;) {
+        ptrdiff_t stop = end - i > 240 ? i + 240 : end;
+        uint8_t found = 0; /* A byte-wide counter lets the compiler vectorise this by itself. */
+        for (; i < stop; i++)
+            found += (data[i] == '\r') | ((data[i] == '\n') & (data[i - 1] != '\r'));
+        total += found;
+    }
     return total;
 }
 
 #ifdef VEC_ABSENT
 
-#define markup_skip(data, i, end, stops) (i)
+#define markup_skip(data, i, end, stops) (~(end))
 #define markup_skip_attributes(data, i, end) (i)
-#define markup_count_lines markup_count_lines_slowly
+#define markup_count_lines markup_count_any_breaks
 
 #else
 
-/* The bits of a mask, moved on by `n` bytes, with those of the block before it coming in. */
-SIMD_INLINE uint64_t markup_after(uint64_t mask, uint64_t previous, int n) {
-    return mask << n | previous >> (BLOCK_SIZE - n);
+#if VEC_LANE_BITS == 4
+SIMD_INLINE vec vec_at_most(vec a, vec b) { return vcleq_u8(a, b); }
+SIMD_INLINE vec vec_overlap(vec a, vec b) { return vtstq_u8(a, b); }
+SIMD_INLINE vec vec_subtract(vec a, vec b) { return vsubq_u8(a, b); }
+SIMD_INLINE int vec_sum(vec a) { return vaddlvq_u8(a); }
+#else
+SIMD_INLINE vec vec_at_most(vec a, vec b) { return vec_eq(_mm_min_epu8(a, b), a); }
+SIMD_INLINE vec vec_overlap(vec a, vec b) { return vec_at_most(vec_splat(1), vec_and(a, b)); }
+SIMD_INLINE vec vec_subtract(vec a, vec b) { return _mm_sub_epi8(a, b); }
+SIMD_INLINE int vec_sum(vec a) {
+    vec halves = _mm_sad_epu8(a, vec_splat(0));
+    return _mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4);
+}
+#endif
+
+/* The last lane that is set in a mask other than 0. */
+SIMD_INLINE int vec_last(uint64_t mask) {
+#if defined(_MSC_VER)
+    unsigned long bit;
+    _BitScanReverse64(&bit, mask);
+    return (int)bit / VEC_LANE_BITS;
+#else
+    return (int)((63 - (unsigned)__builtin_clzll(mask)) / VEC_LANE_BITS);
+#endif
 }
 
-/* One block's masks. A value's opening quote comes right after a `lead`: `=` or white space. */
-typedef struct {
-    uint64_t closes, leads, doubles, singles;
-    uint64_t doubtful, in_double, in_single;
-} markup_masks;
-
-/* The `>` that are reached from an opening quote before the next such quote is. The addition
- * carries a bit from each opening quote along to whichever comes first. */
-SIMD_INLINE uint64_t markup_enclosed(uint64_t quotes, uint64_t led, uint64_t closes,
-                                     uint64_t *carry) {
-    uint64_t opening = quotes & led, between = ~(quotes | closes);
-    uint64_t sum = between + (opening << 1 | *carry);
-    *carry = (sum < between) | opening >> (BLOCK_SIZE - 1);
-    return sum & closes;
+/* The last `byte` in data[i:end], or else some index before `i`. */
+SIMD_INLINE ptrdiff_t markup_find_last(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                       uint8_t byte) {
+    for (; end > i && end >= VEC_SIZE; end -= VEC_SIZE) {
+        uint64_t mask = vec_mask(vec_eq(vec_load(data + end - VEC_SIZE), vec_splat(byte)));
+        if (mask) return end - VEC_SIZE + vec_last(mask);
+    }
+    while (end > i && data[end - 1] != byte) end--;
+    return end - 1;
 }
 
-/* A `>` lies in a quoted value only if the last such quote before it could open one. Any other
- * `>` is followed by text, whether it ends a tag or is text itself. */
-SIMD_INLINE markup_masks markup_read(block bytes, markup_masks before) {
-    markup_masks now = before;
-    now.closes = block_mask(block_equal(bytes, '>'));
-    now.leads = block_mask(block_or(block_equal(bytes, '='), block_at_most(bytes, ' ')));
-    now.doubles = block_mask(block_equal(bytes, '"'));
-    now.singles = block_mask(block_equal(bytes, '\''));
-    uint64_t led = markup_after(now.leads, before.leads, 1);
-    now.doubtful = markup_enclosed(now.doubles, led, now.closes, &now.in_double) |
-                   markup_enclosed(now.singles, led, now.closes, &now.in_single);
-    return now;
+/* Read from `i`, which is outside any value, the byte at `end` can lie in a quoted value only if
+ * the last such quote before it could open one: that is, it follows `=` or white space. */
+SIMD_INLINE int markup_may_be_quoted(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                     uint8_t quote) {
+    ptrdiff_t last = markup_find_last(data, i, end, quote);
+    return last > i && (data[last - 1] == '=' || data[last - 1] <= ' ');
 }
 
 SIMD_INLINE ptrdiff_t markup_skip_attributes(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
-    markup_masks masks = {0};
-    for (ptrdiff_t at = i; end - at >= BLOCK_SIZE; at += BLOCK_SIZE) {
-        masks = markup_read(block_load(data + at), masks);
-        if (masks.closes) {
-            int first = block_first(masks.closes);
-            return masks.doubtful >> first & 1 ? i : at + first;
-        }
-    }
-    return i;
+    ptrdiff_t close = span_find(data, i, end, '>');
+    if (close == end || markup_may_be_quoted(data, i, close, '"')) return i;
+    return markup_may_be_quoted(data, i, close, '\'') ? i : close;
 }
 
-SIMD_INLINE ptrdiff_t markup_skip_blocks(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
-                                         const markup_stops *stops, int ids) {
-    markup_masks masks = {0};
-    uint64_t last_ids = 0;
-    for (ptrdiff_t at = i; end - at >= BLOCK_SIZE + MARKUP_PREFIX; at += BLOCK_SIZE) {
-        block bytes = block_load(data + at), first = block_next(bytes, data + at);
-        block second = block_next(first, data + at + 1), third = block_next(second, data + at + 2);
-        block names = block_and(block_equal(bytes, '<'), block_lookup(stops->prefix[0], first));
-        names = block_and(names, block_lookup(stops->prefix[1], second));
-        names = block_and(names, block_lookup(stops->prefix[2], third));
-        masks = markup_read(bytes, masks);
-        uint64_t found = masks.doubtful | ~block_mask(block_equal(names, 0));
-        if (ids) {
-            block edges = block_or(block_at_most(bytes, '\''), block_equal(bytes, '/'));
-            block letters = block_and(block_letter(first, 'i'), block_letter(second, 'd'));
-            uint64_t now = block_mask(block_and(edges, letters));
-            found |= markup_after(now, last_ids, 3) & masks.leads;
-            last_ids = now;
-        }
-        uint64_t passed = masks.closes & (found - 1) & ~found;
-        ptrdiff_t after = at + block_last(passed | 1) + 1;
-        i = passed ? after : i;
-        if (found) break;
+SIMD_INLINE vec markup_lookup(const markup_stops *stops, const uint8_t *p, int n) {
+    return vec_lookup(vec_load(stops->prefix[n]), vec_and(vec_load(p + 1 + n), vec_splat(15)));
+}
+
+/* The lanes at which a stop may begin. */
+SIMD_INLINE uint64_t markup_filter(const markup_stops *stops, const uint8_t *p, int ids) {
+    vec first = vec_eq(vec_load(p), vec_splat('<'));
+    if (ids) {
+        vec before_name = vec_at_most(vec_load(p), vec_splat('/'));
+        first = vec_or(first, vec_and(before_name, vec_splat(MARKUP_ID)));
     }
-    return i;
+    return vec_mask(vec_overlap(vec_and(first, markup_lookup(stops, p, 0)),
+                                vec_and(markup_lookup(stops, p, 1), markup_lookup(stops, p, 2))));
+}
+
+/* Whether `p`, which got through the filter, is plainly no stop, like ` it ` or `data-id=`. */
+SIMD_INLINE int markup_false_id(const uint8_t *p) {
+    return p[0] != '<' && (p[0] == '-' || (p[1] | 0x20) != 'i' || (p[2] | 0x20) != 'd');
+}
+
+/* Finds the first possible stop with no regard for what it lies in. Nothing of interest begins
+ * before it, so the last `>` before it is followed by text unless it lies in a quoted value. */
+SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                          const markup_stops *stops, int ids) {
+    vec apostrophes = vec_splat(0);
+    ptrdiff_t stop = i;
+    while (end - stop >= VEC_SIZE + MARKUP_PREFIX) {
+        uint64_t mask = markup_filter(stops, data + stop, ids);
+        apostrophes = vec_or(apostrophes, vec_eq(vec_load(data + stop), vec_splat('\'')));
+        if (!mask) {
+            stop += VEC_SIZE;
+            continue;
+        }
+        stop += vec_first(mask);
+        if (!ids || !markup_false_id(data + stop)) break;
+        stop++;
+    }
+    ptrdiff_t close = markup_find_last(data, i, stop, '>');
+    if (close < i) return i;
+    if (markup_may_be_quoted(data, i, close, '"')) return ~close;
+    if (vec_mask(apostrophes) && markup_may_be_quoted(data, i, close, '\'')) return ~close;
+    return close + 1;
 }
 
 static ptrdiff_t markup_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                              const markup_stops *stops) {
-    if (!VEC_READY) return i;
-    return stops->ids ? markup_skip_blocks(data, i, end, stops, 1)
-                      : markup_skip_blocks(data, i, end, stops, 0);
+    if (!VEC_READY) return ~end;
+    return stops->ids ? markup_skip_to_stop(data, i, end, stops, 1)
+                      : markup_skip_to_stop(data, i, end, stops, 0);
 }
 
-/* The number of line breaks in a block, leaving out its first `skipped` bytes. */
-SIMD_INLINE int markup_breaks(const uint8_t *p, int skipped, uint64_t *last_returns) {
-    block bytes = block_load(p);
-    uint64_t feeds = block_mask(block_equal(bytes, '\n')) >> skipped;
-    uint64_t returns = block_mask(block_equal(bytes, '\r')) >> skipped;
-    uint64_t breaks = returns | (feeds & ~markup_after(returns, *last_returns, 1));
-    *last_returns = returns;
-    return block_count(breaks);
-}
-
+/* Counts the line feeds, and starts again with more care if there was a carriage return. */
 static ptrdiff_t markup_count_lines(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
-    if (!VEC_READY || end < BLOCK_SIZE || i >= end) return markup_count_lines_slowly(data, i, end);
-    ptrdiff_t total = 0, last = end - BLOCK_SIZE;
-    uint64_t returns = 0;
-    for (; i < last; i += BLOCK_SIZE) total += markup_breaks(data + i, 0, &returns);
-    return total + markup_breaks(data + last, (int)(i - last), &returns);
+    static const uint8_t lanes[VEC_SIZE] = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+    if (end < VEC_SIZE || i >= end) return markup_count_any_breaks(data, i, end);
+    ptrdiff_t at = i, last = end - VEC_SIZE, total = 0;
+    vec returns = vec_eq(vec_load(data + last), vec_splat('\r'));
+    while (at < last) {
+        ptrdiff_t stop = last - at > 255 * VEC_SIZE ? at + 255 * VEC_SIZE : last;
+        vec feeds = vec_splat(0);
+        for (; at < stop; at += VEC_SIZE) {
+            feeds = vec_subtract(feeds, vec_eq(vec_load(data + at), vec_splat('\n')));
+            returns = vec_or(returns, vec_eq(vec_load(data + at), vec_splat('\r')));
+        }
+        total += vec_sum(feeds);
+    }
+    if (vec_mask(returns)) return markup_count_any_breaks(data, i, end);
+    vec unread = vec_at_most(vec_load(lanes), vec_splat((uint8_t)(end - at - 1)));
+    vec feeds = vec_and(unread, vec_eq(vec_load(data + last), vec_splat('\n')));
+    return total + vec_sum(vec_and(feeds, vec_splat(1)));
 }
 
 #endif

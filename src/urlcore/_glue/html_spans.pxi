@@ -5,10 +5,11 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 
 cdef extern from "simd_markup.h" nogil:
     ctypedef struct markup_stops:
-        Flag ids
+        pass
     ctypedef const markup_stops* Stops "const markup_stops *"
 
-    void markup_stops_add(markup_stops*, const char*)
+    void markup_stop_at_name(markup_stops*, const char*)
+    void markup_stop_at_ids(markup_stops*)
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
     Index count_lines "markup_count_lines" (Bytes, Index, Index)
@@ -35,8 +36,9 @@ cdef void* allocate_constant(size_t size) except NULL:
 cdef Stops stops_at(bytes names, Flag ids) except NULL:
     cdef markup_stops* stops = <markup_stops*>allocate_constant(sizeof(markup_stops))
     for name in [b"!--", *names.split()]:
-        markup_stops_add(stops, name)
-    stops.ids = ids
+        markup_stop_at_name(stops, name)
+    if ids:
+        markup_stop_at_ids(stops)
     return stops
 
 

@@ -47,13 +47,12 @@ WORTH_RELEASING_GIL = cython.declare(Index, 2048)
 @cython.exceptval(check=False)
 def read_data(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Read text, and then one piece of markup."""
-    if not (
-        tok.options & (KEEP_TEXT | KEEP_ASSETS)
-        or tok.foreign.size
-        or tok.templates
-        or tok.in_noscript
-    ):
-        i = skip_markup(data, i, end, tok.stops)
+    if i >= tok.skips_from and not (tok.foreign.size or tok.templates or tok.in_noscript):
+        skipped = skip_markup(data, i, end, tok.stops)
+        if skipped < 0:
+            tok.skips_from = ~skipped
+        else:
+            i = skipped
     stop = i if i < end and data[i] == ord("<") else find(data, i, end, ord("<"))
     while stop + 1 < end and not (is_letter(data[stop + 1]) or data[stop + 1] in b"/!?"):
         stop = find(data, stop + 1, end, ord("<"))
@@ -73,6 +72,7 @@ def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Return the start of the few bytes, if any, whose meaning depends on the next chunk."""
     tok.waiting = False
     tok.counted = i
+    tok.skips_from = end if tok.options & (KEEP_TEXT | KEEP_ASSETS) else i
     while i < end and not tok.waiting:
         state = tok.state
         if state == IN_DATA:

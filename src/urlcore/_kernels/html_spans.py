@@ -28,7 +28,10 @@ def stops_at(names: bytes, ids: Flag) -> Stops:
 
 
 def skip_markup(data: Bytes, i: Index, end: Index, stops: Stops) -> Index:
-    """From text, pass over text and whole tags up to a stop. What follows is text again."""
+    """From text, pass over text and whole tags up to a stop. What follows is text again.
+
+    A result below 0 is `~index`: nothing was passed, and it is no use trying before that index.
+    """
     run = stops.match(data, i, end)
     return run.end() if run else i
 

@@ -69,6 +69,7 @@ class Tokenizer:
     options: Index
     asked: Index  # The attributes that the options call for.
     stops: Stops
+    skips_from: Index  # The index in this chunk from which `skip_markup` may be tried.
     state: Index
     waiting: Flag  # The rest of the chunk means nothing until more comes.
     held: ByteVector  # That rest.
@@ -117,7 +118,7 @@ class Tokenizer:
         self.waiting = self.exhausted = self.is_end_tag = self.self_closing = False
         self.in_noscript = self.has_title = self.after_return = self.unsealed = False
         self.tag = self.tag_size = self.tag_key = self.wanted = self.seen = self.templates = 0
-        self.counted = self.kept_values = self.kept_rows = self.solid = 0
+        self.skips_from = self.counted = self.kept_values = self.kept_rows = self.solid = 0
         self.quote = self.gap = 0
         self.row = self.anchor = NO_ROW
         self.line = 1
