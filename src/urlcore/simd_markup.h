@@ -43,6 +43,13 @@ static inline void markup_stop_at_ids(markup_stops *stops) {
     stops->ids = 1;
 }
 
+/* A byte loop is over with a name before a vector's result is in. */
+SIMD_INLINE ptrdiff_t markup_skip_name(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                       const span_set *set) {
+    while (i < end && span_has(set, data[i])) i++;
+    return i;
+}
+
 static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
     ptrdiff_t total = i < end && (data[i] == '\n' || data[i] == '\r');
     for (i++; i < end;) {

@@ -11,6 +11,7 @@ cdef extern from "simd_markup.h" nogil:
     void markup_stop_at_name(markup_stops*, const char*)
     void markup_stop_at_ids(markup_stops*)
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
+    Index skip_name "markup_skip_name" (Bytes, Index, Index, ByteSet)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
     Index count_lines "markup_count_lines" (Bytes, Index, Index)
 
@@ -20,7 +21,8 @@ cdef enum:
 ctypedef struct VocabularySlot:
     Word head
     Word tail
-    int length
+    short length
+    short crowded  # Some word that belongs here lies further on.
     int meaning
 
 ctypedef const VocabularySlot* Vocabulary
@@ -56,38 +58,41 @@ cdef inline Word folded_word(Bytes data, Index i, Index stop, Index end) noexcep
     return word | (word & <Word>0x4040404040404040) >> 1
 
 
-cdef inline Index vocabulary_slot(
-    Vocabulary slots, Word head, Word tail, Index length
-) noexcept nogil:
-    """The slot that holds this word, or the empty one where it belongs."""
-    cdef Index at = <Index>(head * <Word>0x9E3779B97F4A7C15 >> (64 - VOCABULARY_BITS))
-    while slots[at].length and (
-        slots[at].head != head or slots[at].tail != tail or slots[at].length != length
-    ):
-        at = (at + 1) & ((1 << VOCABULARY_BITS) - 1)
-    return at
+cdef inline Index word_slot(Word head) noexcept nogil:
+    return <Index>(head * <Word>0x9E3779B97F4A7C15 >> (64 - VOCABULARY_BITS))
 
 
 cdef Vocabulary vocabulary(dict meanings) except NULL:
     cdef VocabularySlot* slots = <VocabularySlot*>allocate_constant(
-        sizeof(VocabularySlot) << VOCABULARY_BITS
+        sizeof(VocabularySlot) * ((1 << VOCABULARY_BITS) + len(meanings))
     )
-    cdef VocabularySlot slot
+    cdef VocabularySlot slot = VocabularySlot(0, 0, 0, False, 0)
     for word, meaning in meanings.items():
         slot.length = len(word)
         slot.head = folded_word(view(word), 0, slot.length, slot.length)
         slot.tail = folded_word(view(word), 8, slot.length, slot.length)
         slot.meaning = meaning
-        slots[vocabulary_slot(slots, slot.head, slot.tail, slot.length)] = slot
+        at = word_slot(slot.head)
+        while slots[at].length:
+            slots[at].crowded = True
+            at += 1
+        slots[at] = slot
     return slots
 
 
 cdef inline Index look_up(
     Vocabulary slots, Bytes data, Index i, Index stop, Index end
 ) noexcept nogil:
+    """Whether a word is known cannot be predicted, so that is not what it branches on."""
     cdef Word head = folded_word(data, i, stop, end)
     cdef Word tail = folded_word(data, i + 8, stop, end)
-    return slots[vocabulary_slot(slots, head, tail, stop - i)].meaning
+    cdef Vocabulary slot = slots + word_slot(head)
+    cdef Word differs
+    while True:
+        differs = (slot.head ^ head) | (slot.tail ^ tail) | <Word>(slot.length ^ (stop - i))
+        if not (slot.crowded and differs):
+            return slot.meaning & -<int>(differs == 0)
+        slot += 1
 
 
 cdef inline str lenient_text(Bytes data, Index i, Index end):

@@ -34,7 +34,7 @@ if not cython.compiled:
     )
     from urlcore._kernels.html_tags import read_tag, resume_tag
     from urlcore._kernels.html_text import keep_characters, keep_text
-    from urlcore._kernels.spans import Bytes, Flag, Index, copy, equal, find, view
+    from urlcore._kernels.spans import Bytes, Flag, Index, copy, find, view
 
 # More than any state waits for, so this much of a chunk always settles what was held before it.
 LOOKAHEAD = cython.declare(Index, 2 * MAX_NAME_SIZE)
@@ -54,15 +54,18 @@ def read_data(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
         else:
             i = skipped
     stop = i if i < end and data[i] == ord("<") else find(data, i, end, ord("<"))
-    while stop + 1 < end and not (is_letter(data[stop + 1]) or data[stop + 1] in b"/!?"):
+    is_tag: Flag = False
+    while stop + 2 < end:
+        follower = data[stop + 1]
+        is_tag = is_letter(data[stop + 1 + (follower == ord("/"))])
+        if is_tag or follower in b"/!?":
+            break
         stop = find(data, stop + 1, end, ord("<"))
     if tok.options & KEEP_TEXT:
         keep_text(tok, data, i, stop)
-    if stop + 2 >= end:
-        return wait_at(tok, stop)
-    if is_letter(data[stop + 2 if data[stop + 1] == ord("/") else stop + 1]):
+    if is_tag:
         return read_tag(tok, data, stop, end)
-    return open_declaration(tok, data, stop, end)
+    return open_declaration(tok, data, stop, end) if stop + 2 < end else wait_at(tok, stop)
 
 
 @cython.cfunc
@@ -134,7 +137,9 @@ def close_tokenizer(tok: Tokenizer) -> None:
         keep_raw_text(tok, data, 0, size)
     elif tok.state == IN_CDATA:
         keep_characters(tok, data, 0, size, True)
-    elif tok.state == IN_DATA and (equal(data, 0, size, b"<") or equal(data, 0, size, b"</")):
+    elif tok.state == IN_DATA and (
+        size < 2 or (size == 2 and not (is_letter(data[1]) or data[1] in b"!?"))
+    ):
         keep_text(tok, data, 0, size)
     tok.held.size = 0
     if tok.exhausted:

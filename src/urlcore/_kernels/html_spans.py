@@ -7,7 +7,7 @@ reads on from there in the ordinary way. So the forms need not stop at the same 
 import re
 from typing import TypeAlias
 
-from urlcore._kernels.spans import Bytes, Flag, Index
+from urlcore._kernels.spans import Bytes, Flag, Index, skip
 
 Stops: TypeAlias = re.Pattern[bytes]
 Vocabulary: TypeAlias = dict[bytes, int]
@@ -18,6 +18,8 @@ _ATTRIBUTES = (
     rb"[\t\n\f\r /]*+"
 )
 _match_attributes = re.compile(_ATTRIBUTES % b"" + b"(?=>)").match
+
+skip_name = skip  # For runs of a few bytes.
 
 
 def stops_at(names: bytes, ids: Flag) -> Stops:

@@ -16,7 +16,7 @@ if not cython.compiled:
         TAG_WORDS,
         WHITE_SPACE,
     )
-    from urlcore._kernels.html_spans import look_up, skip_attributes
+    from urlcore._kernels.html_spans import look_up, skip_attributes, skip_name
     from urlcore._kernels.html_state import (
         AFTER_ATTRIBUTE_NAME,
         BEFORE_ATTRIBUTE,
@@ -96,7 +96,7 @@ def read_after_attribute_name(tok: Tokenizer, data: Bytes, i: Index, end: Index)
 @cython.exceptval(check=False)
 def read_attribute(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """`i` is at the first byte of its name, which may be `=`. The first of two alike wins."""
-    stop = skip(data, i + 1, end, ATTRIBUTE_NAME_BYTES)
+    stop = skip_name(data, i + 1, end, ATTRIBUTE_NAME_BYTES)
     tok.row = NO_ROW
     if stop - i > MAX_NAME_SIZE:
         tok.state = IN_LONG_ATTRIBUTE_NAME
@@ -145,7 +145,7 @@ def read_tag(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """`i` is at the `<`, and a letter follows it or its slash."""
     tok.is_end_tag = data[i + 1] == ord("/")
     name = i + 2 if tok.is_end_tag else i + 1
-    stop = skip(data, name, end, TAG_NAME_BYTES)
+    stop = skip_name(data, name + 1, end, TAG_NAME_BYTES)
     if stop - name > MAX_NAME_SIZE:
         begin_tag(tok, data, name, name + MAX_NAME_SIZE, 0)
         tok.state = IN_LONG_TAG_NAME
