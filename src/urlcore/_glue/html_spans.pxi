@@ -1,7 +1,6 @@
 # The primitives for markup, compiled. _kernels/html_spans.py says what each does.
 
 from cpython.mem cimport PyMem_RawCalloc
-from cpython.unicode cimport PyUnicode_DecodeUTF8
 
 cdef extern from "simd_markup.h" nogil:
     ctypedef struct markup_stops:
@@ -93,7 +92,3 @@ cdef inline Index look_up(
         if not (slot.crowded and differs):
             return slot.meaning & -<int>(differs == 0)
         slot += 1
-
-
-cdef inline str lenient_text(Bytes data, Index i, Index end):
-    return PyUnicode_DecodeUTF8(<const char*>data + i, end - i, "replace")

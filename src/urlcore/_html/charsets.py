@@ -6,27 +6,26 @@ import codecs
 import functools
 import re
 
-import webencodings
-
-from urlcore._html.local_site import CONTROL_OR_SPACE
-
 # Where the codec that webencodings names reads less than the standard's decoder.
 WIDER_DECODERS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
 # In these, a byte that looks like markup may be part of another character.
 NOT_ASCII_BASED = ("utf-16le", "utf-16be", "iso-2022-jp", "replacement")
 QUERIES_IN_UTF8 = ("utf-8", "utf-16le", "utf-16be", "replacement")
+# A `meta` that could be read as ASCII cannot be right to name these.
+CORRECTED = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "windows-1252"}
+CHARSET_IN_CONTENT = r"""(?ai)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)"""
 
 
 class Charset:
     """`to_utf8` and `encode_query` are None where UTF-8 needs no help."""
 
-    def __init__(self, encoding: webencodings.Encoding) -> None:
-        self.name: str = encoding.name
-        self.encoder = self.decoder = encoding.codec_info
+    def __init__(self, name: str, codec: codecs.CodecInfo) -> None:
+        self.name = name
+        self.encoder = self.decoder = codec
         if self.name in WIDER_DECODERS:
             self.decoder = codecs.lookup(WIDER_DECODERS[self.name])
         elif self.name.startswith("windows-"):
-            self.encoder = self.decoder = with_control_codes(encoding.codec_info)
+            self.encoder = self.decoder = with_control_codes(codec)
         self.ascii_based = self.name not in NOT_ASCII_BASED
         self.to_utf8 = self._to_utf8 if self.ascii_based and self.name != "utf-8" else None
         self.encode_query = None if self.name in QUERIES_IN_UTF8 else self._encode_query
@@ -35,16 +34,8 @@ class Charset:
         text: str = self.decoder.decode(data, "replace")[0]
         return text.encode()
 
-    def _encode_query(self, href: str) -> str:
-        """https://url.spec.whatwg.org/#string-percent-encode-after-encoding"""
-        address, hash_mark, fragment = href.partition("#")
-        if not hash_mark:
-            address = address.rstrip(CONTROL_OR_SPACE)
-        path, question_mark, query = address.partition("?")
-        query = re.sub("[\t\n\r]", "", query)
-        encoded = self.encoder.encode(query, "urlcore.query")[0]
-        escaped = re.sub(rb"[^!$-~]", lambda byte: b"%%%02X" % ord(byte[0]), encoded).decode()
-        return path + question_mark + escaped + hash_mark + fragment
+    def _encode_query(self, query: str) -> bytes:
+        return self.encoder.encode(query, "urlcore.query")[0]
 
 
 def escaped_references(error: UnicodeError) -> tuple[str, int]:
@@ -73,10 +64,32 @@ def with_control_codes(codec: codecs.CodecInfo) -> codecs.CodecInfo:
 @functools.lru_cache(maxsize=256)
 def charset_of(label: str) -> Charset | None:
     """None if the label is unknown."""
+    import webencodings
+
     encoding = webencodings.lookup(label) if label.isascii() else None
-    return None if encoding is None else Charset(encoding)
+    return None if encoding is None else Charset(encoding.name, encoding.codec_info)
 
 
+def transport_charset(label: object) -> Charset | None:
+    if isinstance(label, str):
+        return charset_of(label)
+    if label is not None:
+        raise TypeError(f"encoding is a label such as 'utf-8', or None, not {type(label).__name__}")
+    return None
+
+
+def charset_of_meta(meta: dict[str, str]) -> Charset | None:
+    """What a `meta` element with these attributes declares."""
+    charset = charset_of(meta["charset"]) if "charset" in meta else None
+    if charset is None and meta.get("http-equiv", "").lower() == "content-type":
+        match = re.search(CHARSET_IN_CONTENT, meta.get("content", ""))
+        charset = charset_of(match[match.lastindex]) if match and match.lastindex else None
+    if charset is not None and charset.name in CORRECTED:
+        return known_charset(CORRECTED[charset.name])
+    return charset
+
+
+@functools.cache
 def known_charset(name: str) -> Charset:
     charset = charset_of(name)
     assert charset is not None
@@ -84,22 +97,21 @@ def known_charset(name: str) -> Charset:
 
 
 class Transcoder:
-    """Turns a stream that is not based on ASCII into UTF-8."""
+    """Decodes a stream that is not based on ASCII."""
 
     def __init__(self, charset: Charset) -> None:
         self.name = charset.name
         self.decoder = charset.decoder.incrementaldecoder("replace")
         self.held = b""
-        self.started = False
+        self.replacement = "\ufffd"
 
-    def convert(self, chunk: bytes, final: bool) -> bytes:
+    def decode(self, chunk: bytes, final: bool) -> str:
         if self.name == "replacement":  # Such a page is one U+FFFD, whatever it holds.
-            first, self.started = bool(chunk) and not self.started, bool(chunk) or self.started
-            return "\ufffd".encode() if first else b""
+            text, self.replacement = self.replacement if chunk else "", ""
+            return text
         if self.name == "iso-2022-jp":
             chunk = self.with_known_escapes(self.held + chunk, final)
-        text: str = self.decoder.decode(chunk, final)
-        return text.encode()
+        return self.decoder.decode(chunk, final)
 
     def with_known_escapes(self, chunk: bytes, final: bool) -> bytes:
         """Python's decoder swallows the markup after an unknown escape, or raises."""

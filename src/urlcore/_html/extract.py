@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from urlcore._backend import core
-from urlcore._html.reader import Reader, as_chunk, transport_charset
 
 if TYPE_CHECKING:
     from urlcore._html.scanner import Address, Markup
@@ -20,14 +19,9 @@ def extract_links(
     `encoding` is the transport's label, and is ignored if unknown. `assets` adds `src`, `srcset`,
     `link`, `poster` and `object`.
     """
-    options = core.SCAN_PAGE | core.SCAN_ASSETS if assets else core.SCAN_LINKS
-    found = Reader(options, as_chunk(html), transport_charset(encoding)).close()
-    if assets:
-        urls: list[str] = core.list_links(found, url, False)[0][0]
-        return urls
-    return core.anchor_urls(found, url)
+    return core.links_of_page(html, url, encoding, assets)
 
 
 def extract_text(html: Markup, *, encoding: str | None = None) -> str:
     """The page's text, with a newline between blocks and without tags, scripts or styles."""
-    return Reader(core.SCAN_TEXT, as_chunk(html), transport_charset(encoding)).close().text()
+    return core.text_of_page(html, encoding)

@@ -55,10 +55,9 @@ class Page:
 
     __module__ = "urlcore"
 
-    def __init__(self, found: core.Findings, url: str | None, encoding: str, text: bool) -> None:
+    def __init__(self, found: core.Findings, url: str | None, encoding: str) -> None:
         self._found = found
         self._url = url
-        self._has_text = text
         self.encoding = encoding
 
     @member
@@ -112,7 +111,7 @@ class Page:
     @member
     def text(self) -> str | None:
         """As `extract_text` gives it, or None unless it was asked for."""
-        return self._found.text() if self._has_text else None
+        return self._found.text() if self._found.has_text() else None
 
     @member
     def targets(self) -> frozenset[str]:
@@ -159,6 +158,11 @@ class Page:
 
     def _resolve(self, href: str) -> str | None:
         return core.resolve_on_page(self._found, self._url, href)
+
+    def _built(self) -> Page:
+        """Build every member now, so that the scan may go on."""
+        self.__dict__ = self.__getstate__()
+        return self
 
     def __getstate__(self) -> dict[str, object]:
         names = [name for name, value in vars(Page).items() if isinstance(value, member)]

@@ -10,20 +10,18 @@ from urlcore._kernels.calls import (
     parts,
     rules_named,
 )
+from urlcore._kernels.html_declarations import DECLARATION_REACH
 from urlcore._kernels.html_findings import Findings
 from urlcore._kernels.html_links import list_links
-from urlcore._kernels.html_resolve import anchor_urls, page_base, page_url, resolve_on_page
-from urlcore._kernels.html_scan import (
-    SCAN_ASSETS,
-    SCAN_BLINDLY,
-    SCAN_LINKS,
-    SCAN_META,
-    SCAN_PAGE,
-    SCAN_TEXT,
-    close_tokenizer,
-    feed_tokenizer,
+from urlcore._kernels.html_reader import (
+    MIXED_CHUNKS,
+    PageReader,
+    as_chunk,
+    links_of_page,
+    page_options,
+    text_of_page,
 )
-from urlcore._kernels.html_state import Tokenizer
+from urlcore._kernels.html_resolve import anchor_urls, page_base, page_url, resolve_on_page
 from urlcore._kernels.rows import Rows, arrow_rows, object_rows
 from urlcore._kernels.rules import Rules
 from urlcore._kernels.spans import SIMD
@@ -33,36 +31,34 @@ from urlcore._kernels.written import split_written
 
 __all__ = [
     "BATCH_ROWS",
-    "SCAN_ASSETS",
-    "SCAN_BLINDLY",
-    "SCAN_LINKS",
-    "SCAN_META",
-    "SCAN_PAGE",
-    "SCAN_TEXT",
+    "DECLARATION_REACH",
+    "MIXED_CHUNKS",
     "SIMD",
     "VIEW_WINDOW_BITS",
     "Batch",
     "Canonicalizer",
     "Findings",
     "FingerprintTable",
+    "PageReader",
     "Rows",
     "Rules",
     "Texts",
-    "Tokenizer",
     "anchor_urls",
     "arrow_rows",
+    "as_chunk",
     "canonicalize",
-    "close_tokenizer",
-    "feed_tokenizer",
     "fingerprint",
     "fingerprint_one",
+    "links_of_page",
     "list_links",
     "move_words",
     "object_rows",
     "page_base",
+    "page_options",
     "page_url",
     "parts",
     "resolve_on_page",
     "rules_named",
     "split_written",
+    "text_of_page",
 ]

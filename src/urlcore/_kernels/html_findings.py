@@ -17,6 +17,7 @@ if not cython.compiled:
     from urlcore._kernels.html_references import decode_references
     from urlcore._kernels.html_state import (
         KEEP_ASSETS,
+        KEEP_TEXT,
         NO_ROW,
         ROW_CUT_SHORT,
         ROW_ELEMENT,
@@ -37,6 +38,7 @@ if not cython.compiled:
     )
     from urlcore._kernels.utf8 import ASCII_BYTES
 
+ATTRIBUTE_NAMES = {bit: name.decode() for bit, name in ATTRIBUTES_BY_BIT.items()}
 VERBATIM_BYTES = cython.declare(ByteSet, byte_set(bytes(range(1, 0x80)).translate(None, b"&\r")))
 
 
@@ -45,21 +47,21 @@ VERBATIM_BYTES = cython.declare(ByteSet, byte_set(bytes(range(1, 0x80)).translat
 class Findings:
     """Reads a tokenizer that is not being fed. Several threads may read at once.
 
-    `to_utf8` converts the page's bytes, and `encode_query` escapes the query of a link in the
+    `to_utf8` converts the page's bytes, and `encode_query` converts the query of a link to the
     page's encoding. Either is None where UTF-8 is right. `relocate`, if it is set, rewrites the
     links on a `file:` page.
     """
 
     tok: Tokenizer
     to_utf8: Callable[[bytes], bytes] | None
-    encode_query: Callable[[str], str] | None
+    encode_query: Callable[[str], bytes] | None
     relocate: Callable[[str], str] | None
 
     def __init__(
         self,
         tok: Tokenizer,
         to_utf8: Callable[[bytes], bytes] | None,
-        encode_query: Callable[[str], str] | None,
+        encode_query: Callable[[str], bytes] | None,
         relocate: Callable[[str], str] | None,
     ) -> None:
         self.tok = tok
@@ -106,6 +108,9 @@ class Findings:
     def has_assets(self) -> bool:
         return self.tok.options & KEEP_ASSETS != 0
 
+    def has_text(self) -> bool:
+        return self.tok.options & KEEP_TEXT != 0
+
     def text(self) -> str:
         return self.words(0, self.tok.text.size)
 
@@ -128,6 +133,7 @@ class Findings:
             row += ROW_WIDTH
         return names
 
+    @cython.ccall
     def metadata(self, name: str) -> list[tuple[dict[str, str], bool]]:
         """The attributes of each `meta` or each `link`, and whether it is inside `noscript`."""
         wanted: Index = TAG_META if name == "meta" else TAG_LINK
@@ -141,7 +147,7 @@ class Findings:
                     attributes = {}
                     elements.append((attributes, rows[row + 1] & TAG_IN_NOSCRIPT != 0))
                 if not rows[row] & ROW_CUT_SHORT:
-                    attributes[ATTRIBUTES_BY_BIT[rows[row]].decode()] = self.value(row)
+                    attributes[ATTRIBUTE_NAMES[rows[row]]] = self.value(row)
             row += ROW_WIDTH
         return elements
 

@@ -19,7 +19,6 @@ if not cython.compiled:
         TAG_LINK,
     )
     from urlcore._kernels.html_resolve import page_parser, resolve_href
-    from urlcore._kernels.html_spans import lenient_text
     from urlcore._kernels.html_state import (
         KEEP_ASSETS,
         KEEP_TEXT,
@@ -28,6 +27,7 @@ if not cython.compiled:
         ROW_ELEMENT,
         ROW_WIDTH,
     )
+    from urlcore._kernels.html_unicode import lenient_text
     from urlcore._kernels.objects import is_ascii_text, release_parser
     from urlcore._kernels.parser import Parser
     from urlcore._kernels.spans import ByteSet, Flag, Index, byte_set, find, skip, view

@@ -7,7 +7,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.charsets import ALPHANUMERIC, all_but, hex_value
-    from urlcore._kernels.html_spans import lenient_text
+    from urlcore._kernels.html_unicode import lenient_text
     from urlcore._kernels.spans import (
         Bytes,
         ByteSet,

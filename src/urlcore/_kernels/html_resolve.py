@@ -1,18 +1,24 @@
 """Resolves a page's links, as a browser's `.href` does."""
 
+from collections.abc import Callable
+
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.canonical import canonical, write_input
+    from urlcore._kernels.canonical import canonical, trim, write_input
+    from urlcore._kernels.escapes import write_escape
     from urlcore._kernels.html_findings import VERBATIM_BYTES, Findings
     from urlcore._kernels.html_names import ATTR_HREF, TAG_ANCHOR, TAG_AREA, TAG_BASE
     from urlcore._kernels.html_state import NO_ROW, ROW_WIDTH
+    from urlcore._kernels.html_unicode import lenient_text
     from urlcore._kernels.objects import borrow_parser, is_ascii_text, release_parser
     from urlcore._kernels.parser import Parser, raise_fatal
+    from urlcore._kernels.plain import QUERY_PLAIN
     from urlcore._kernels.rules import BROWSER_RULES
     from urlcore._kernels.scheme import FILE
-    from urlcore._kernels.spans import Index, ascii_text, skip, view
+    from urlcore._kernels.spans import Index, ascii_text, copy, find, has, skip, view
     from urlcore._kernels.values import parse_value, result_text, set_base
+    from urlcore._kernels.vectors import ByteVector
 
 SLASH_OR_SPACE = frozenset(map(chr, b"/\\" + bytes(range(ord(" ") + 1))))
 
@@ -38,6 +44,27 @@ def resolve_text(parser: Parser, href: str) -> str | None:
 
 
 @cython.cfunc
+def with_encoded_query(href: bytes, encode: Callable[[str], bytes]) -> str:
+    """https://url.spec.whatwg.org/#string-percent-encode-after-encoding"""
+    data = view(href)
+    start, end = trim(data, 0, len(href))
+    fragment = find(data, start, end, ord("#"))
+    query = find(data, start, fragment, ord("?"))
+    encoded: bytes = encode(lenient_text(data, query, fragment))
+    out = ByteVector()
+    if not out.reserve(end + 3 * len(encoded)):
+        raise MemoryError
+    size = copy(out.data, 0, data, start, query)
+    for byte in encoded:
+        if has(QUERY_PLAIN, byte) or byte in b"\t\n\r":  # The parser drops tabs and newlines.
+            out.data[size] = byte
+            size += 1
+        else:
+            size = write_escape(out.data, size, byte)
+    return lenient_text(out.data, 0, copy(out.data, size, data, fragment, end))
+
+
+@cython.cfunc
 def resolve_href(found: Findings, parser: Parser, href: str) -> str | None:
     """None if it does not parse. With no base, it stays as it is."""
     if not parser.has_base:
@@ -48,7 +75,7 @@ def resolve_href(found: Findings, parser: Parser, href: str) -> str | None:
     if found.encode_query is None or url is None or is_ascii_text(href) or "?" not in url:
         return url
     if url.startswith(("http:", "https:", "file:", "ftp:")):
-        return resolve_text(parser, found.encode_query(href))
+        return resolve_text(parser, with_encoded_query(href.encode(), found.encode_query))
     return url
 
 
@@ -97,6 +124,7 @@ def resolve_on_page(found: Findings, url: object, href: str) -> str | None:
     return resolved
 
 
+@cython.ccall
 def anchor_urls(found: Findings, url: object) -> list[str]:
     """The URL of every `a` and `area` whose `href` parses."""
     parser = page_parser(found, url)

@@ -22,12 +22,9 @@ if not cython.compiled:
         IN_DATA,
         IN_RAW_TEXT,
         KEEP_ASSETS,
-        KEEP_LINKS,
-        KEEP_META,
         KEEP_PAGE,
         KEEP_TEXT,
         MAX_NAME_SIZE,
-        PRESCAN,
         Tokenizer,
         line_at,
         wait_at,
@@ -116,7 +113,8 @@ def tokenize(tok: Tokenizer, data: Bytes, end: Index) -> Flag:
     return tok.held.append(data, read_chunk(tok, data, i, end), end)
 
 
-def feed_tokenizer(tok: Tokenizer, chunk: bytes) -> None:
+@cython.cfunc
+def feed_tokenizer(tok: Tokenizer, chunk: bytes) -> Flag:
     data = view(chunk)
     size: Index = len(chunk)
     if size < WORTH_RELEASING_GIL:
@@ -127,9 +125,11 @@ def feed_tokenizer(tok: Tokenizer, chunk: bytes) -> None:
     if tok.exhausted or not done:
         tok.exhausted = True
         raise MemoryError
+    return True
 
 
-def close_tokenizer(tok: Tokenizer) -> None:
+@cython.cfunc
+def close_tokenizer(tok: Tokenizer) -> Flag:
     """What was held for the next chunk is text after all, unless it began a tag or a comment."""
     data = tok.held.data
     size = tok.held.size
@@ -144,12 +144,4 @@ def close_tokenizer(tok: Tokenizer) -> None:
     tok.held.size = 0
     if tok.exhausted:
         raise MemoryError
-
-
-# The options, as Python sees them.
-SCAN_LINKS = KEEP_LINKS
-SCAN_PAGE = KEEP_LINKS | KEEP_PAGE
-SCAN_ASSETS = KEEP_ASSETS
-SCAN_TEXT = KEEP_TEXT
-SCAN_META = KEEP_META
-SCAN_BLINDLY = PRESCAN
+    return True

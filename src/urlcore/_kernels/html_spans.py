@@ -61,8 +61,3 @@ def look_up(words: Vocabulary, data: Bytes, i: Index, stop: Index, end: Index) -
     """The meaning of `data[i:stop]` in either case, or 0. It may read as far as `end`."""
     word = data[i:stop].lower()
     return words.get(word if type(word) is bytes else bytes(word), 0)
-
-
-def lenient_text(data: Bytes, i: Index, end: Index) -> str:
-    """What is not valid becomes U+FFFD."""
-    return data[i:end].decode("utf-8", "replace")
