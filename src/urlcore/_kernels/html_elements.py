@@ -19,6 +19,7 @@ if not cython.compiled:
         ATTR_NAME,
         ATTR_POSTER,
         ATTR_REL,
+        ATTR_REV,
         ATTR_SRC,
         ATTR_SRCSET,
         TAG_ANCHOR,
@@ -67,8 +68,10 @@ def wanted_attributes(tok: Tokenizer, tag: Index) -> Index:
     wanted = ATTR_ID | ATTR_SRC | ATTR_SRCSET
     if tag & TAG_ANCHOR:
         wanted |= ATTR_HREF | ATTR_REL | ATTR_NAME
-    elif tag & TAG_AREA or (tag & TAG_LINK and tok.options & KEEP_PAGE):
+    elif tag & TAG_AREA:
         wanted |= ATTR_HREF | ATTR_REL
+    elif tag & TAG_LINK and tok.options & KEEP_PAGE:
+        wanted |= ATTR_HREF | ATTR_REL | ATTR_REV
     elif tag & TAG_BASE:
         wanted |= ATTR_HREF
     elif tag & TAG_META:

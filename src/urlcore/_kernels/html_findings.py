@@ -64,6 +64,8 @@ class Findings:
         encode_query: Callable[[str], bytes] | None,
         relocate: Callable[[str], str] | None,
     ) -> None:
+        if tok.exhausted:
+            raise MemoryError
         self.tok = tok
         self.to_utf8 = to_utf8
         self.encode_query = encode_query

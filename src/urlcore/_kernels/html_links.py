@@ -11,6 +11,7 @@ if not cython.compiled:
         ATTR_ASSETS,
         ATTR_HREF,
         ATTR_REL,
+        ATTR_REV,
         ATTR_SRCSET,
         HTML_SPACE,
         TAG_ANCHOR,
@@ -73,6 +74,7 @@ class LinkList:
     invalid: list[Any]
     tag: str
     rel: str
+    has_rev: Flag
     line: object
     text: str | None
 
@@ -120,16 +122,24 @@ class LinkList:
         )
         self.line = rows[element + 1]
         self.rel = ""
+        self.has_rev = False
         self.text = "" if found.tok.options & KEEP_TEXT else None
         row = element + ROW_WIDTH
         while row < end:
             if rows[row] == ATTR_REL:
                 self.rel = single_spaced(lower_case(found.value(row)))
+            elif rows[row] == ATTR_REV:
+                self.has_rev = True
             elif rows[row] == ROW_ANCHOR_TEXT:
                 stop = found.tok.solid if rows[row + 3] < 0 else rows[row + 3]
                 self.text = single_spaced(found.words(rows[row + 2], stop))
             row += ROW_WIDTH
         return True
+
+    @cython.cfunc
+    def leads_nowhere(self) -> Flag:
+        """Whether a `link` is only a hint, or only says what points back to this page."""
+        return CONNECTION_HINTS.issuperset(self.rel.split()) if self.rel else self.has_rev
 
     @cython.cfunc
     def add_element(self, element: Index, end: Index, tags: Index) -> Flag:
@@ -140,15 +150,10 @@ class LinkList:
         while row < end:
             if rows[row] & ATTR_ASSETS or (rows[row] & ATTR_HREF and rows[row + 1] & tags):
                 described = described or self.describe(element, end)
-                if not (rows[row + 1] & TAG_LINK and is_connection_hint(self.rel)):
+                if not (rows[row + 1] & TAG_LINK and self.leads_nowhere()):
                     self.add_attribute(row)
             row += ROW_WIDTH
         return True
-
-
-@cython.cfunc
-def is_connection_hint(rel: str) -> Flag:
-    return rel != "" and CONNECTION_HINTS.issuperset(rel.split())
 
 
 @cython.cfunc

@@ -50,6 +50,7 @@ ATTR_HTTP_EQUIV = cython.declare(Index, 1 << 9)
 ATTR_CHARSET = cython.declare(Index, 1 << 10)
 ATTR_ENCODING = cython.declare(Index, 1 << 11)
 ATTR_FONT = cython.declare(Index, 1 << 12)
+ATTR_REV = cython.declare(Index, 1 << 13)
 ATTR_ASSETS = cython.declare(Index, ATTR_SRC | ATTR_SRCSET | ATTR_POSTER | ATTR_DATA)
 ATTR_META = cython.declare(Index, ATTR_NAME | ATTR_CONTENT | ATTR_HTTP_EQUIV | ATTR_CHARSET)
 
@@ -116,6 +117,7 @@ TAGS_BY_BIT = {
 ATTRIBUTES_BY_BIT = {
     ATTR_HREF: b"href",
     ATTR_REL: b"rel",
+    ATTR_REV: b"rev",
     ATTR_ID: b"id",
     ATTR_NAME: b"name",
     ATTR_SRC: b"src",

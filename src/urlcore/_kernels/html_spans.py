@@ -26,7 +26,8 @@ def stops_at(names: bytes, ids: Flag) -> Stops:
     """Where `skip_markup` stops: at comments, these start tags, and perhaps tags with an `id`."""
     unnamed = rb"(?!(?i:%s)[\t\n\f\r />])" % b"|".join(names.split())
     attributes = _ATTRIBUTES % (rb"(?![iI][dD][\t\n\f\r =])" if ids else b"")
-    return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s\w[-\w]*+(?:>|%s>))){0,256}" % (unnamed, attributes))
+    start_tag = rb"%s[a-zA-Z][-\w]*+(?:>|%s>)" % (unnamed, attributes)
+    return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s)){0,256}" % start_tag)
 
 
 def skip_markup(data: Bytes, i: Index, end: Index, stops: Stops) -> Index:

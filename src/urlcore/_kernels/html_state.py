@@ -15,6 +15,7 @@ if not cython.compiled:
         ATTR_ID,
         ATTR_META,
         ATTR_REL,
+        ATTR_REV,
         LINK_STOPS,
         PAGE_STOPS,
     )
@@ -112,7 +113,7 @@ class Tokenizer:
         if options & KEEP_PAGE:
             self.asked |= ATTR_REL | ATTR_ID | ATTR_META
         if options & KEEP_ASSETS:
-            self.asked |= ATTR_ASSETS
+            self.asked |= ATTR_ASSETS | ATTR_REV
         self.stops = PAGE_STOPS if options & (KEEP_PAGE | KEEP_META) else LINK_STOPS
         self.state = IN_DATA
         self.waiting = self.exhausted = self.is_end_tag = self.self_closing = False

@@ -98,11 +98,11 @@ def read_attribute(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """`i` is at the first byte of its name, which may be `=`. The first of two alike wins."""
     stop = skip_name(data, i + 1, end, ATTRIBUTE_NAME_BYTES)
     tok.row = NO_ROW
-    if stop - i > MAX_NAME_SIZE:
-        tok.state = IN_LONG_ATTRIBUTE_NAME
-        return stop
     if stop == end:
-        return wait_at(tok, i)
+        if end - i <= MAX_NAME_SIZE:
+            return wait_at(tok, i)
+        tok.state = IN_LONG_ATTRIBUTE_NAME
+        return end
     attribute = look_up(ATTRIBUTE_WORDS, data, i, stop, end) & tok.wanted
     if attribute:
         tok.wanted ^= attribute

@@ -20,6 +20,7 @@ FOUND = {
     "tag inside a tag": ("<p <a href=1><a href=2>", "2"),
     "value in an end tag": ("</p a='><a href=1>'><a href=2>", "2"),
     "bare less-than": ("1 < 2 <<a href=1> <3 <a href=2>", "1 2"),
+    "text that looks like a tag": ('<1 a="<a href=1>"><_ a="<a href=2>">', "1 2"),
     "long names": (f"<{LONG} {LONG}='><a href=1>'><a {LONG} = x href=2>", "2"),
     "comment": ("<!-- <a href=1> -- > --><a href=2><!-- --!><a href=3>", "2 3"),
     "abrupt comments": ("<!--><a href=1><!---><a href=2><!--!><a href=3>-->", "1 2"),

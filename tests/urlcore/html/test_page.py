@@ -127,6 +127,7 @@ def test_pages_compare_by_value_and_pickle(core):
         ("<video poster=1 src=2><object data=3><p poster=4 data=5>", "1 2 3"),
         ("<link rel=stylesheet href=1><link href=2><link href=3 rel='preconnect icon'>", "1 2 3"),
         ("<link rel=PreConnect href=1><link href=2 rel='dns-prefetch preconnect'>", ""),
+        ("<link rev=made href=1><link rev=made rel=author href=2><a rev=made href=3>", "2 3"),
         ("<img srcset=' a,b 1x,c, d 2x (e,f),,g'>", "a,b c d g"),
         ("<img src='' srcset=' , '><link href><base href=1><template><img src=2>", ""),
     ],
