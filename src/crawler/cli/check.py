@@ -6,6 +6,7 @@ loaded, and 3 if the check did not finish.
 
 import argparse
 import sys
+from contextlib import closing
 
 from crawler.checking import checking_crawl
 from crawler.cli import warn
@@ -50,8 +51,9 @@ def run(args: argparse.Namespace) -> int:
 def _drain(job: Crawl) -> None:
     """Run until the end, Ctrl-C or a full disk. What was found until then is still worth having."""
     try:
-        for _ in watch(job, errors=False):
-            pass
+        with closing(watch(job, errors=False)) as records:
+            for _ in records:
+                pass
     except KeyboardInterrupt:
         warn("crawler: interrupted")
     except StoreError as error:

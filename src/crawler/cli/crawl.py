@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable
+from contextlib import closing
 
 from crawler.cli import warn
 from crawler.cli.crawl_options import add_crawl_options, add_start, crawl_options
@@ -25,11 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with crawl(args.start, **crawl_options(args)) as job:
+    job = crawl(args.start, **crawl_options(args))
+    with closing(watch(job)) as records:
         if args.format == "jsonl":
-            _print_records(watch(job))
+            _print_records(records)
         else:
-            _print_links(job.start, watch(job))
+            _print_links(job.start, records)
     progress = job.progress()
     warn(f"Crawled {counted(progress.pages, 'page')}; {progress.broken:,} broken.")
     for line in left_out_lines(job.left_out):

@@ -1,0 +1,27 @@
+"""The examples in the crawler's pages of the manual give what they show."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.crawler.commands import crawler
+
+ROOT = Path(__file__).parents[2]
+SESSIONS = re.findall(
+    r"```console\n\$ crawler (.*)\n([^`]*)```", (ROOT / "docs/crawler.md").read_text("utf-8")
+)
+
+
+@pytest.mark.parametrize(("command", "output"), SESSIONS, ids=["crawl", "check", "links"])
+def test_command_examples(command, output):
+    assert crawler(*shlex.split(command), cwd=ROOT).stdout == output
+
+
+@pytest.mark.parametrize("page", ["crawler-api.md", "crawler-store.md"])
+def test_python_examples(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile(f"docs/{page}", module_relative=False, encoding="utf-8")
+    assert attempted and not failed
