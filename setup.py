@@ -1,13 +1,14 @@
 """Builds the compiled core, or leaves it out when there is no C compiler.
 
 URLCORE_REQUIRE_COMPILED=1 makes a missing compiler an error; URLCORE_PURE=1 skips compiling.
+URLCORE_CFLAGS replaces the optimisation flags.
 """
 
 import os
 import tempfile
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
@@ -18,8 +19,6 @@ PURE = os.environ.get("URLCORE_PURE") == "1"
 
 def compiler_works() -> bool:
     """Whether an empty extension builds. A fault in our own C must still fail the build."""
-    from setuptools import Distribution
-
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
         source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
@@ -64,6 +63,9 @@ class BuildCore(build_ext):
         ext.sources = generated.sources
         if self.compiler.compiler_type != "msvc":
             ext.extra_compile_args = os.environ.get("URLCORE_CFLAGS", "-O3 -g0").split()
+            # pyenv and conda add their own library folder, which a wheel must not search.
+            linker = self.compiler.linker_so
+            linker[:] = [word for word in linker if not word.startswith("-Wl,-rpath,")]
         super().build_extension(ext)
 
 
