@@ -14,7 +14,7 @@ VERSION = 1
 
 
 class Store:
-    """An open store. With no path it is a temporary file that vanishes on closing."""
+    """An open store. With no path it is a temporary file, in which only a check keeps links."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
         self.path = None if path is None else os.path.abspath(path)

@@ -21,7 +21,8 @@ def test_command_examples(command, output):
 
 
 @pytest.mark.parametrize("page", ["crawler-api.md", "crawler-store.md"])
-def test_python_examples(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    failed, attempted = doctest.testfile(f"docs/{page}", module_relative=False, encoding="utf-8")
+def test_python_examples(page, monkeypatch, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), False, encoding="utf-8")
     assert attempted and not failed

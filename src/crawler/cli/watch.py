@@ -1,7 +1,7 @@
 """Runs a crawl in front of the user: notices, failures and live progress on standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import AbstractContextManager, nullcontext
 
 from crawler.cli import warn
@@ -13,7 +13,7 @@ from crawler.report_formats import left_out_lines
 __all__ = ["left_out_lines", "watch"]
 
 
-def watch(crawl: Crawl, errors: bool = True) -> Iterator[Record]:
+def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
     """Yield the records, then close the crawl. A start that fails raises `CrawlError`."""
     if crawl.resumed:
         warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
