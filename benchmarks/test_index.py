@@ -1,6 +1,5 @@
 """`crawler index` beside Pagefind as whole processes, then query times and the memory of `-i`."""
 
-import compileall
 import functools
 import random
 import re
@@ -9,17 +8,15 @@ import statistics
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 import crawler
 import urlcore
 from benchmarks.ratios import Target
+from benchmarks.sites import SITES, crawler_command, site_folder
 from crawler.index.words import split_words
 
-SITES = {"small pages": "postgresql-doc-15", "large pages": "python3.11-doc"}
-INDEX = [sys.executable, "-m", "crawler", "index"]
 # A child's peak memory starts from its parent's size, so a small go-between starts each command.
 GO_BETWEEN = """
 import os, sys, time
@@ -39,13 +36,8 @@ def run(*command):
 
 
 @pytest.fixture(scope="module", params=SITES)
-def site(request, require):
-    folder = Path("/usr/share/doc", SITES[request.param], "html")
-    require(folder.is_dir(), f"Debian's {SITES[request.param]}")
-    # An installed package has its bytecode; a checkout may not.
-    for package in crawler, urlcore:
-        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
-    return request.param, folder
+def site(request):
+    return request.param, site_folder(request.param)
 
 
 @functools.cache
@@ -58,7 +50,7 @@ def texts(folder):
 def test_indexing_a_folder_of_pages(record, site, who, tmp_path):
     name, folder = site
     output = tmp_path / "output"
-    command = [*INDEX, "-u", folder, "--max-pages", "0", "--store", output / "index.db"]
+    command = crawler_command("index", "-u", folder, "--max-pages", "0", "--store", output / "db")
     if who == "Pagefind":
         pagefind = pytest.importorskip("pagefind_bin")
         command = [pagefind.get_executable(), "--site", folder, "--output-path", output]
@@ -104,7 +96,7 @@ def test_writing_the_index_of_ten_times_the_text(record, site, tmp_path):
         for copy in range(copies):
             for number, text in enumerate(texts(folder).values()):
                 (tmp_path / f"{copy}-{number}.txt").write_text(text, encoding="utf-8")
-        _, megabytes, _ = run(*INDEX, "-d", tmp_path, "-i", tmp_path / "index.out")
+        _, megabytes, _ = run(*crawler_command("index", "-d", tmp_path, "-i", tmp_path / "out"))
         record(
             f"crawler index -i, peak memory, {name}",
             f"{copies}x the text",

@@ -50,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     _check_arguments(args, building)
     outputs = _checked_outputs(args)
     queries = None if args.queries is None else read_lines(args.queries, "-q", args.encoding)
+    if queries == []:
+        warn(f"{args.queries} holds no queries, so there will be no results.")
     with Store(args.store, create=building) as store:
         index = _build(Index(store), args, outputs) if building else built_index(store)
         if args.index_file is not None:

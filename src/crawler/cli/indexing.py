@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from contextlib import closing
 from typing import BinaryIO
 
 from crawler.cli import warn
@@ -51,8 +52,11 @@ def crawl_into(index: Index, start: str, args: argparse.Namespace) -> int:
     from crawler.cli.watch import left_out_lines, watch
     from crawler.index.pages import IndexingCrawl
 
-    with IndexingCrawl(index, start, **crawl_options(args)) as job:
-        for record in watch(job.crawl):
+    with (
+        IndexingCrawl(index, start, **crawl_options(args)) as job,
+        closing(watch(job.crawl)) as records,
+    ):
+        for record in records:
             job.take(record)
     for line in (str(job.tally), *left_out_lines(job.crawl.left_out)):
         warn(line)

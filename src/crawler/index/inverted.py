@@ -80,6 +80,7 @@ class Index:
         rank: Literal["count", "bm25"] = "count",
         ignore: Iterable[str] = (),
         limit: int | None = None,
+        offset: int = 0,
         snippets: bool = True,
     ) -> Hits:
         """Find the documents that hold all, or any, of the words of `query`, best first.
@@ -91,10 +92,12 @@ class Index:
         _check_choice("rank", rank, ("count", "bm25"))
         if limit is not None and limit < 0:
             raise ValueError(f"limit is {limit}; give a count of hits, or None for all")
+        if offset < 0:
+            raise ValueError(f"offset is {offset}; give the count of hits to skip")
         parsed = Query.parse(query, partial, ignore)
         with self._reading() as reader:
             matches = ranked_matches(reader, parsed, need_all=match == "all", bm25=rank == "bm25")
-            best = matches[:limit]
+            best = matches[offset:][:limit]
             excerpts = _excerpts(reader, best, parsed) if snippets else {}
         return Hits((_hit(each, excerpts.get(each.id)) for each in best), total=len(matches))
 
@@ -105,7 +108,7 @@ class Index:
 
     def export(self, file: BinaryIO) -> None:
         """Write every word with its locations and positions, as `crawler index -i` does."""
-        with self._reading() as reader:
+        with self._reading() as reader, reader.sorting_on_disk():
             write_postings(reader.postings(), file)
 
     def __len__(self) -> int:

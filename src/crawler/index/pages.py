@@ -30,16 +30,20 @@ class IndexingCrawl:
         self, index: Index, start: str, begin: Callable[..., Crawl] = crawl, **options: Any
     ) -> None:
         self._index = index
-        self._must_clear = bool(options.get("fresh"))
+        self._starts_over = bool(options.get("fresh"))
+        self._must_clear = False
         self._changes: dict[str, tuple[str, str] | None] = {}  # text and title, or None to drop
         self._characters_held = 0
-        self._earlier = set() if self._must_clear else set(index.locations())
+        self._earlier = set() if self._starts_over else set(index.locations())
         self.tally = Tally("page")
         own = {"text": True, "store": index.store, "revisit": self._earlier_in_reach()}
         self.crawl = begin(start, **{**options, **own})
 
     def take(self, record: Record) -> None:
         with self._index.store.lock:
+            # Only once the start has loaded, so that a mistyped one costs nothing.
+            if self._starts_over and (record.page is not None or self.crawl.is_saved):
+                self._starts_over, self._must_clear = False, True
             if record.page is not None and record.location is None and not record.noindex:
                 self._change(record.url, (record.page.text or "", record.page.title or ""))
                 self.tally.indexed += 1
@@ -94,10 +98,10 @@ class IndexingCrawl:
                 pass  # committing calls _write
 
     def _write(self) -> None:
-        if not self._changes:
+        if not (self._changes or self._must_clear):
             return
         with self._index.batch():
-            if self._must_clear:  # not sooner, so that a mistyped start costs nothing
+            if self._must_clear:
                 self._index.clear()
             for url, document in self._changes.items():
                 if document:
@@ -106,8 +110,7 @@ class IndexingCrawl:
                     self._index.remove(url)
 
     def _forget(self) -> None:
-        if self._changes:
-            self._changes, self._characters_held, self._must_clear = {}, 0, False
+        self._changes, self._characters_held, self._must_clear = {}, 0, False
 
 
 def _is_withdrawn(record: Record) -> bool:

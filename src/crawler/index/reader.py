@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from crawler.index.query import Query, Term
@@ -12,6 +13,7 @@ from crawler.index.tables import LAST_POSITION, POSITION_BITS, decode_location, 
 # For each document id: how often a term occurs in it, and the position where it first does.
 Occurrences = dict[int, tuple[int, int]]
 
+_SORT_KIBIBYTES = 2048
 _LONGEST_WORD = 32768  # in bytes; FTS5 cuts off the rest
 _IS_WORD = "term = CAST(? AS TEXT)"
 # No UTF-8 holds the byte FF, so it sorts after every continuation of the prefix.
@@ -119,6 +121,16 @@ class Reader:
             word = stored.decode(errors="ignore")  # an overlong word may end in half a character
             for location, positions in self._connection.execute(sql, (stored,)):
                 yield Posting(word, decode_location(location), positions)
+
+    @contextmanager
+    def sorting_on_disk(self) -> Iterator[None]:
+        """Shrink the page cache for a while, since each sort may take as much memory again."""
+        [(size,)] = self._connection.execute("PRAGMA cache_size")
+        self._connection.execute(f"PRAGMA cache_size = -{_SORT_KIBIBYTES}")
+        try:
+            yield
+        finally:
+            self._connection.execute(f"PRAGMA cache_size = {size}")
 
     def _exact(self, term: Term) -> Occurrences:
         return self._phrase(term) if len(term) > 1 else self._count(_IS_WORD, _stored_word(term[0]))

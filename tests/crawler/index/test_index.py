@@ -109,9 +109,12 @@ def test_a_limit_keeps_the_best_and_the_total(index):
     fill(index, a="w", b="w w", c="w w w")
     hits = index.search("w", limit=2)
     assert ([hit.location for hit in hits], hits.total) == (["c", "b"], 3)
+    assert found(index, "w", offset=1, limit=1) == [("b", 2, 1)]
 
 
-@pytest.mark.parametrize("option", [{"match": "some"}, {"rank": "best"}, {"limit": -1}])
+@pytest.mark.parametrize(
+    "option", [{"match": "some"}, {"rank": "best"}, {"limit": -1}, {"offset": -1}]
+)
 def test_a_wrong_option_is_named(index, option):
     with pytest.raises(ValueError, match=next(iter(option))):
         index.search("w", **option)

@@ -61,6 +61,11 @@ def test_without_flags_results_are_shown_and_no_file_is_written(work):
     assert sorted(os.listdir(work)) == ["docs", "q.txt"]
 
 
+def test_an_empty_query_file_is_pointed_out(work):
+    (work / "q.txt").write_text("\n")
+    assert "q.txt holds no queries" in crawler("index", "-d", "docs", "-q", "q.txt").stderr
+
+
 def test_the_output_is_not_indexed_the_next_time(work):
     for _ in range(2):
         crawler("index", "-d", "docs", "-i", "docs/out.txt")
@@ -129,10 +134,10 @@ def test_indexing_nothing_fails_and_keeps_the_old_output(work):
 def test_a_failed_write_keeps_the_old_output(work):
     resource = pytest.importorskip("resource")
     (work / "out").write_text("old")
+    (work / f"docs/{'long' * 40}.txt").write_text(" ".join(map(str, range(10_000))))
     done = crawler(
         *("index", "-d", "docs", "-i", "out"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)),
-        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20)),
     )
     assert (done.returncode, (work / "out").read_text()) == (2, "old")
     assert "cannot write out" in done.stderr

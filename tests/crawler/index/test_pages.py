@@ -131,6 +131,9 @@ def test_fresh_empties_the_index_unless_the_start_fails(index, serve):
     assert paths(index, site) == ["/earlier"]
     run(index, site.url, fresh=True)
     assert paths(index, site) == ["/"]
+    site.routes["/"] = NOINDEX
+    run(index, site.url, fresh=True)
+    assert paths(index, site) == []
 
 
 def test_words_survive_a_commit_that_fails(index, serve):
@@ -173,6 +176,19 @@ def test_the_command_takes_50_pages_breadth_first_with_any_threads(serve, tmp_pa
 @pytest.mark.parametrize("start", [NOINDEX + "text", Reply(404)])
 def test_the_command_fails_when_no_page_is_indexed(serve, start):
     assert crawler("index", "-u", serve({"/": start}).url).returncode == 2
+
+
+def test_a_full_disk_gets_one_line_and_loses_no_page(serve, tmp_path):
+    resource = pytest.importorskip("resource")
+    site = serve({"/": anchors(*range(8))}, fallback="word " * 200_000)
+    flags = ["index", "-u", site.url, "--store", tmp_path / "s.db"]
+    full = crawler(
+        *flags, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20,) * 2)
+    )
+    assert full.returncode == 2 and len(full.stderr.splitlines()) == 1
+    crawler(*flags)
+    with Index(tmp_path / "s.db") as index:
+        assert [hit.count for hit in index.search("word")] == [200_000] * 8
 
 
 def test_a_killed_crawl_resumes_to_the_same_index(serve, tmp_path):
