@@ -32,6 +32,6 @@ def shown(value: object) -> str:
 
 def is_one_value(value: object) -> bool:
     """Whether this is meant as one URL, a valid one or not, rather than a column."""
-    if isinstance(value, str | bytes | bytearray):
+    if isinstance(value, (str, bytes, bytearray)):
         return True
     return not (hasattr(value, "__iter__") or hasattr(value, "__arrow_c_stream__"))

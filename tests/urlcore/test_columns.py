@@ -47,8 +47,13 @@ KINDS = {
 }
 
 
+KINDS["polars through arrow"] = KINDS["polars"]
+
+
 @pytest.fixture(params=KINDS)
-def make(request):
+def make(request, core, monkeypatch):
+    if request.param == "polars through arrow":
+        monkeypatch.setattr("urlcore._columns.polars_series.FEW_ROWS", -1)
     return KINDS[request.param]
 
 
@@ -232,7 +237,7 @@ def test_columns_work_without_pyarrow():
         import sys
         sys.modules["pyarrow"] = None
         import pandas, polars, urlcore
-        for series in pandas.Series(["/./a", None]), polars.Series(["/./a", None]):
+        for series in pandas.Series(["/./a", None]), polars.Series(["/./a", None] * 99):
             print(urlcore.canonicalize(series)[0], urlcore.parts(series)["path"][0])
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

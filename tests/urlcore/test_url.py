@@ -131,6 +131,6 @@ def test_is_an_immutable_value(core):
     assert len({url, core.URL(str(url)), core.URL("HTTP://bob:secret@h/b")}) == 2
     assert core.URL("a") < core.URL("b") <= url != str(url)
     assert repr(url) == "URL('http://bob:***@h/b')"
-    for name in ("host", "_text", "other"):
+    for name in ("host", "directory", "other"):
         with pytest.raises(AttributeError):
             setattr(url, name, "x")

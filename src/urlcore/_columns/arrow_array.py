@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy
 import pyarrow
 
-from urlcore._columns.arrow_storage import VIEW, ArrowStorage, is_coded
+from urlcore._columns.arrow_storage import CODED, ArrowStorage
 from urlcore._columns.column import Column
 from urlcore._parts import Parts
+
+NUMBER_TYPES = {"u": pyarrow.uint64(), "i": pyarrow.int64()}
 
 
 class ArrowColumn(Column):
     def __init__(self, source: Any) -> None:
-        if not isinstance(source, pyarrow.Array | pyarrow.ChunkedArray):
+        if not isinstance(source, (pyarrow.Array, pyarrow.ChunkedArray)):
             single = hasattr(source, "__arrow_c_array__")
             source = pyarrow.array(source) if single else pyarrow.chunked_array(source)
         self.source = source
-        self.storage: ArrowStorage = ArrowStorage.of(source)
+        self.storage: ArrowStorage = ArrowStorage(source)
+        self.is_coded = isinstance(source.type, CODED)
 
     def map_categories(self, convert: Callable[[Any], Any]) -> Any:
-        if not is_coded(self.source.type) or self.storage.type is VIEW:
-            return None
         results = []
         for chunk in self.storage.chunks:
             if len(chunk.dictionary) > len(chunk):
@@ -40,7 +42,7 @@ class ArrowColumn(Column):
         )
 
     def texts(self, result: list[Any]) -> Any:
-        if is_coded(self.source.type):
+        if self.is_coded:
             result = [chunk.dictionary_encode() for chunk in result]
         return self.shaped(result)
 
@@ -48,13 +50,13 @@ class ArrowColumn(Column):
         return self.shaped([number_array(words, missing)])
 
     def table(self, parts: Parts[Any, Any]) -> Any:
-        return pyarrow.table(list(map(pyarrow.chunked_array, parts)), names=parts._fields)
+        return pyarrow.table(list(map(self.shaped, parts)), names=parts._fields)
 
 
 def number_array(words: Any, missing: Any) -> Any:
     """`pyarrow.array` would do, but it imports pandas."""
-    import numpy
-
-    validity = None if missing is None else numpy.packbits(~missing, bitorder="little")
-    buffers = [None if validity is None else pyarrow.py_buffer(validity), pyarrow.py_buffer(words)]
-    return pyarrow.Array.from_buffers(pyarrow.from_numpy_dtype(words.dtype), len(words), buffers)
+    validity = None
+    if missing is not None:
+        validity = pyarrow.py_buffer(numpy.packbits(~missing, bitorder="little"))
+    buffers = [validity, pyarrow.py_buffer(words)]
+    return pyarrow.Array.from_buffers(NUMBER_TYPES[words.dtype.kind], len(words), buffers)

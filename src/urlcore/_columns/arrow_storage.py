@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate, chain
+from operator import call
 from typing import Any
 
 import pyarrow
@@ -11,8 +14,7 @@ import pyarrow
 from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
 from urlcore._columns.column import cut
-from urlcore._columns.workers import Workers
-from urlcore._parts import registrable_domain
+from urlcore._columns.workers import share
 
 STRING, LARGE, VIEW = pyarrow.string(), pyarrow.large_string(), pyarrow.string_view()
 RESULT_TYPES = {
@@ -22,65 +24,45 @@ RESULT_TYPES = {
     pyarrow.binary().id: STRING,
     pyarrow.large_binary().id: LARGE,
     pyarrow.binary_view().id: VIEW,
-    pyarrow.null().id: STRING,
 }
 ENTRY_WIDTHS = {STRING.id: 4, LARGE.id: 8, VIEW.id: 16}
+CODED, PORT = pyarrow.DictionaryType, pyarrow.int32()
+NO_ENTRIES = pyarrow.py_buffer(bytes(16))
 MAX_NARROW_OFFSET = 2**31 - 1
 
 
-def is_coded(kind: Any) -> bool:
-    return isinstance(kind, pyarrow.DictionaryType)
-
-
-def result_type(kind: Any, all_null: bool) -> Any:
-    result = RESULT_TYPES.get((kind.value_type if is_coded(kind) else kind).id)
-    if result is None and not all_null:
+def result_type(chunks: list[Any]) -> Any:
+    kind = chunks[0].type
+    result = RESULT_TYPES.get((kind.value_type if isinstance(kind, CODED) else kind).id)
+    if result is None and any(chunk.null_count < len(chunk) for chunk in chunks):
         raise TypeError(f"expected a column of strings or binaries, not of {kind}")
-    return result or STRING
+    return STRING if result is None else result
 
 
 def decoded(array: Any) -> Any:
     """The array in a layout that the kernels read."""
+    if array.type.id in RESULT_TYPES:
+        return array
     if array.null_count == len(array):
         return pyarrow.nulls(len(array), STRING)
-    if not is_coded(array.type):
-        return array
-    return checked_binary(array.dictionary).take(array.indices)
-
-
-def data_buffers(data: Any, kind: Any) -> list[Any]:
-    if kind is not VIEW:
-        return [data]
-    window = 1 << core.VIEW_WINDOW_BITS
-    starts = range(0, data.size, window)
-    return [data.slice(start, min(data.size - start, MAX_NARROW_OFFSET)) for start in starts]
+    return array.dictionary.cast(pyarrow.large_binary()).take(array.indices)
 
 
 class ArrowStorage:
     """Results are a list of arrays, one for each of `chunks`."""
 
-    def __init__(self, chunks: list[Any]) -> None:
-        self.chunks = chunks
-        self.type = result_type(
-            chunks[0].type, all(chunk.null_count == len(chunk) for chunk in chunks)
-        )
-        self.starts = [0, *accumulate(map(len, chunks))]
-
-    @classmethod
-    def of(cls, array: Any) -> ArrowStorage:
-        if isinstance(array, pyarrow.Array):
-            return cls([array])
-        return cls(array.chunks or [pyarrow.array([], array.type)])
-
-    def __len__(self) -> int:
-        return self.starts[-1]
+    def __init__(self, array: Any) -> None:
+        single = isinstance(array, pyarrow.Array)
+        self.chunks = [array] if single else array.chunks or [pyarrow.nulls(0, array.type)]
+        self.type = result_type(self.chunks)
+        self.starts = [0, *accumulate(map(len, self.chunks))]
+        self.size = self.starts[-1]
+        self.cuts = list(map(cut, self.starts, self.starts[1:]))
 
     def batches(self) -> list[range]:
-        spans = zip(self.starts, self.starts[1:], strict=False)
-        return [batch for start, stop in spans for batch in cut(start, stop)]
+        return list(chain(*self.cuts))
 
     def rows(self, batch: range) -> core.Rows:
-        """Only a column of bases can be asked for rows that lie in several chunks."""
         pieces = []
         row = batch.start
         while row < batch.stop:
@@ -88,66 +70,70 @@ class ArrowStorage:
             piece = self.chunks[number].slice(row - self.starts[number], batch.stop - row)
             pieces.append(decoded(piece))
             row += len(piece)
-        if len(pieces) == 1:
-            return core.arrow_rows(pieces[0])
-        return core.arrow_rows(pyarrow.concat_arrays(list(map(checked_binary, pieces))))
+        array = pieces[0]
+        if len(pieces) > 1:  # Only a column of bases is cut by another's chunks.
+            array = pyarrow.concat_arrays([piece.cast("large_binary") for piece in pieces])
+        return core.arrow_rows(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id])
 
     def keep(self, texts: core.Texts) -> core.Texts:
         return texts
 
-    def join(self, kept: list[core.Texts], workers: Workers) -> list[Any]:
-        batches = iter(kept)
-        groups = [[next(batches) for _ in cut(0, len(chunk))] for chunk in self.chunks]
-        kind = self.type
-        if kind is STRING and any(_tally(group)[0] > MAX_NARROW_OFFSET for group in groups):
-            kind = LARGE
-        writes: list[tuple[Any, ...]] = []
-        plans = [
-            _plan(chunk, group, kind, writes)
-            for chunk, group in zip(self.chunks, groups, strict=True)
-        ]
-        workers.map(lambda write: write[0].write_arrow(*write[1:]), writes)
-        return [
-            pyarrow.Array.from_buffers(kind, len(chunk), *plan) if plan else chunk
-            for chunk, plan in zip(self.chunks, plans, strict=True)
-        ]
+    def join(self, kept: list[core.Texts], threads: int) -> list[Any]:
+        results = []
+        kind, first = self.type, 0
+        for chunk, cuts in zip(self.chunks, self.cuts, strict=True):
+            results.append(ResultChunk(chunk, kept[first : first + len(cuts)]))
+            first += len(cuts)
+            if kind is STRING and results[-1].size > MAX_NARROW_OFFSET:
+                kind = LARGE
+        writes: list[Callable[[], None]] = []
+        for result in results:
+            writes += result.allocate(kind)
+        share(call, writes, threads)
+        return [result.array(kind) for result in results]
 
     def ports(self, digits: list[Any]) -> list[Any]:
-        return [_unviewed(chunk).cast(pyarrow.int32()) for chunk in digits]
-
-    def domains(self, hosts: list[Any]) -> list[Any]:
-        results = []
-        for chunk in hosts:
-            coded = chunk.dictionary_encode()
-            names = [registrable_domain(host) for host in coded.dictionary.to_pylist()]
-            results.append(pyarrow.array(names, LARGE).take(coded.indices).cast(chunk.type))
-        return results
+        return [
+            pyarrow.nulls(len(chunk), PORT) if chunk.null_count == len(chunk) else chunk.cast(PORT)
+            for chunk in digits
+        ]
 
 
-def _unviewed(array: Any) -> Any:
-    return array.cast(LARGE) if array.type == VIEW else array
+class ResultChunk:
+    def __init__(self, given: Any, batches: list[core.Texts]) -> None:
+        self.given = given
+        self.batches = batches
+        self.buffers: list[Any] = []
+        self.size = self.nulls = self.changes = 0
+        for texts in batches:
+            size, nulls, changes = texts.tally()
+            self.size += size
+            self.nulls += nulls
+            self.changes += changes
+
+    def allocate(self, kind: Any) -> list[Callable[[], None]]:
+        """Give the writes that fill the buffers. If nothing has changed, there are none."""
+        if not self.changes and self.nulls == self.given.null_count and self.given.type == kind:
+            return []
+        rows, width = len(self.given), ENTRY_WIDTHS[kind.id]
+        validity = pyarrow.allocate_buffer((rows + 7) // 8) if self.nulls else None
+        entries = pyarrow.allocate_buffer(width * (rows + 1)) if rows else NO_ENTRIES
+        data = pyarrow.allocate_buffer(self.size)
+        self.buffers = [validity, entries, *(windows(data) if kind is VIEW else [data])]
+        writes: list[Callable[[], None]] = []
+        row = position = 0
+        for texts in self.batches:
+            writes.append(partial(texts.write_arrow, validity, entries, width, row, data, position))
+            row += core.BATCH_ROWS
+            position += texts.tally()[0]
+        return writes
+
+    def array(self, kind: Any) -> Any:
+        if not self.buffers:
+            return self.given
+        return pyarrow.Array.from_buffers(kind, len(self.given), self.buffers, self.nulls)
 
 
-def _tally(group: list[core.Texts]) -> list[int]:
-    return [
-        sum(counts) for counts in zip((0, 0, 0), *(texts.tally() for texts in group), strict=True)
-    ]
-
-
-def _plan(
-    chunk: Any, group: list[core.Texts], kind: Any, writes: list[tuple[Any, ...]]
-) -> tuple[list[Any], int] | None:
-    """Allocate a chunk's result, and list the writes that fill it. None if nothing changed."""
-    size, nulls, changes = _tally(group)
-    if not changes and nulls == chunk.null_count and chunk.type == kind:
-        return None
-    width = ENTRY_WIDTHS[kind.id]
-    validity = pyarrow.allocate_buffer((len(chunk) + 7) // 8) if nulls else None
-    entries = pyarrow.allocate_buffer(width * (len(chunk) + 1))
-    memoryview(entries).cast("B")[:width] = bytes(width)
-    data = pyarrow.allocate_buffer(size)
-    position = 0
-    for number, texts in enumerate(group):
-        writes.append((texts, validity, entries, width, number * core.BATCH_ROWS, data, position))
-        position += texts.tally()[0]
-    return [validity, entries, *data_buffers(data, kind)], nulls
+def windows(data: Any) -> list[Any]:
+    starts = range(0, data.size, 1 << core.VIEW_WINDOW_BITS)
+    return [data.slice(start, min(data.size - start, MAX_NARROW_OFFSET)) for start in starts]

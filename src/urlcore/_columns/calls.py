@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from urlcore._backend import core
 from urlcore._cells import is_one_value
-from urlcore._columns.column import Column
-from urlcore._columns.workers import Workers
+from urlcore._columns.column import Column, Storage
+from urlcore._columns.workers import share, thread_count
 from urlcore._parts import Parts
 
 Result = TypeVar("Result")
@@ -51,39 +51,32 @@ def open_column(source: object) -> Column:
     return kind(source)
 
 
-class Run:
-    """One pass over a column, with its base or column of bases."""
+def run_batches(
+    work: Callable[[core.Batch], Result], rules: core.Rules, storage: Storage, base: object
+) -> tuple[list[Result], int]:
+    """The result for each batch, and how many threads the column is worth."""
+    bases = None if base is None or is_one_value(base) else open_column(base).storage
+    if bases is not None and bases.size != storage.size:
+        raise ValueError(f"base has {bases.size} rows, but urls has {storage.size}")
 
-    def __init__(self, rules: core.Rules, column: Column, base: object) -> None:
-        self.rules = rules
-        self.storage = column.storage
-        self.workers = Workers(rules.given().threads, len(self.storage))
-        self.base = base
-        self.bases = None if base is None or is_one_value(base) else open_column(base).storage
-        if self.bases is not None and len(self.bases) != len(self.storage):
-            raise ValueError(f"base has {len(self.bases)} rows, but urls has {len(self.storage)}")
+    def run(batch: range) -> Result:
+        given = base if bases is None else bases.rows(batch)
+        return work(core.Batch(rules, storage.rows(batch), batch.start, given))
 
-    def each_batch(self, work: Callable[[core.Batch], Result]) -> list[Result]:
-        def run(batch: range) -> Result:
-            base = self.base if self.bases is None else self.bases.rows(batch)
-            return work(core.Batch(self.rules, self.storage.rows(batch), batch.start, base))
-
-        return self.workers.map(run, self.storage.batches())
-
-
-def lenient(rules: core.Rules) -> core.Rules:
-    return core.Rules(rules.given()._replace(errors="null"))
+    threads = thread_count(rules.given().threads, storage.size)
+    return share(run, storage.batches(), threads), threads
 
 
 def canonicalize(rules: core.Rules, urls: object, base: object) -> Any:
     column = open_column(urls)
-    if base is None or is_one_value(base):
-        coded = column.map_categories(lambda values: canonicalize(lenient(rules), values, base))
+    if column.is_coded and (base is None or is_one_value(base)):
+        lenient = core.Rules(rules.given()._replace(errors="null"))
+        coded = column.map_categories(lambda values: canonicalize(lenient, values, base))
         if coded is not None:
             return coded
-    run = Run(rules, column, base)
-    kept = run.each_batch(lambda batch: run.storage.keep(batch.canonical_texts()))
-    return column.texts(run.storage.join(kept, run.workers))
+    storage = column.storage
+    kept = run_batches(lambda batch: storage.keep(batch.canonical_texts()), rules, storage, base)
+    return column.texts(storage.join(*kept))
 
 
 def fingerprint_words(
@@ -93,10 +86,10 @@ def fingerprint_words(
     import numpy
 
     column = open_column(urls)
-    words = numpy.empty(len(column.storage), numpy.uint64)
-    missing = numpy.zeros(len(words), numpy.bool_)
-    nulls = Run(rules, column, base).each_batch(
-        lambda batch: batch.write_fingerprints(words, missing)
+    words = numpy.empty(column.storage.size, numpy.uint64)
+    missing = numpy.zeros(column.storage.size, numpy.bool_)
+    nulls, _ = run_batches(
+        lambda batch: batch.write_fingerprints(words, missing), rules, column.storage, base
     )
     return column, words, missing, sum(nulls)
 
@@ -109,11 +102,10 @@ def fingerprint(rules: core.Rules, urls: object, base: object, signed: bool) -> 
 def parts(rules: core.Rules, urls: object, base: object) -> Any:
     column = open_column(urls)
     storage = column.storage
-    run = Run(rules, column, base)
-    kept = run.each_batch(lambda batch: [storage.keep(texts) for texts in batch.part_texts()])
-    scheme, host, port, path, query, fragment = (
-        storage.join([batch[part] for batch in kept], run.workers) for part in range(6)
+    domains: dict[str, str | None] = {}
+    kept, threads = run_batches(
+        lambda batch: list(map(storage.keep, batch.part_texts(domains))), rules, storage, base
     )
-    return column.table(
-        Parts(scheme, host, storage.ports(port), path, query, fragment, storage.domains(host))
-    )
+    by_part = zip(*kept, strict=True) if kept else [()] * len(Parts._fields)
+    scheme, host, port, *others = [storage.join(list(part), threads) for part in by_part]
+    return column.table(Parts(scheme, host, storage.ports(port), *others))

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from urlcore._backend import core
-from urlcore._parts import Parts, registrable_domain
-
-if TYPE_CHECKING:
-    from urlcore._columns.workers import Workers
+from urlcore._parts import Parts
 
 
 class Storage(Protocol):
     """Rows held as Python objects or as Arrow memory. Results come back held the same way."""
 
-    def __len__(self) -> int: ...
+    size: int
 
     def batches(self) -> list[range]: ...
 
@@ -24,15 +21,15 @@ class Storage(Protocol):
     def keep(self, texts: core.Texts) -> Any:
         """What to hold of one batch's results until `join`. Runs in the batch's thread."""
 
-    def join(self, kept: list[Any], workers: Workers) -> Any: ...
+    def join(self, kept: list[Any], threads: int) -> Any: ...
 
     def ports(self, digits: Any) -> Any: ...
-
-    def domains(self, hosts: Any) -> Any: ...
 
 
 def cut(start: int, stop: int) -> list[range]:
     step = core.BATCH_ROWS
+    if 0 < stop - start <= step:
+        return [range(start, stop)]
     return [range(first, min(first + step, stop)) for first in range(start, stop, step)]
 
 
@@ -49,9 +46,6 @@ class ObjectStorage:
             return cls(len(values), lambda start, stop: values[start:stop])
         return cls(len(values), lambda start, stop: list(values[start:stop]))
 
-    def __len__(self) -> int:
-        return self.size
-
     def batches(self) -> list[range]:
         return cut(0, self.size)
 
@@ -64,9 +58,9 @@ class ObjectStorage:
     def keep(self, texts: core.Texts) -> list[object]:
         return texts.to_list()
 
-    def join(self, kept: list[list[object]], workers: Workers) -> list[object]:
-        joined: list[object] = []
+    def join(self, kept: list[list[object]], threads: int) -> list[object]:
         kept.reverse()
+        joined = kept.pop() if kept else []
         while kept:  # Each batch is let go while it is still in the cache.
             joined += kept.pop()
         return joined
@@ -74,24 +68,21 @@ class ObjectStorage:
     def ports(self, digits: list[str | None]) -> list[int | None]:
         return [None if port is None else int(port) for port in digits]
 
-    def domains(self, hosts: list[str | None]) -> list[str | None]:
-        known = {host: host and registrable_domain(host) for host in set(hosts)}
-        return list(map(known.__getitem__, hosts))
-
 
 class Column:
     """A list, a tuple or any other iterable. Each library's column changes what it must."""
 
     storage: Storage
+    is_coded = False  # Whether it is dictionary-encoded, or categorical.
 
     def __init__(self, source: Any) -> None:
         self.source = source
         self.storage = ObjectStorage.of(source if type(source) in (list, tuple) else list(source))
 
     def map_categories(self, convert: Callable[[Any], Any]) -> Any:
-        """For a dictionary-encoded column, the result of converting each category just once.
+        """The coded column with each category converted just once.
 
-        None if the column is not one, or if that would turn a value into a null.
+        None if that would be slower than going row by row, or would turn a value into a null.
         """
         return None
 

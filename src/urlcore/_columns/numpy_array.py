@@ -9,6 +9,8 @@ import numpy
 from urlcore._columns.column import Column, ObjectStorage
 from urlcore._parts import Parts
 
+NULLABLE_STRINGS = numpy.dtypes.StringDType(na_object=None)
+
 
 def array_storage(array: Any) -> ObjectStorage:
     return ObjectStorage(len(array), lambda start, stop: array[start:stop].tolist())
@@ -26,15 +28,16 @@ class NumpyColumn(Column):
         self.storage = array_storage(source)
         # A `StringDType` may stand for null with any object, even a string.
         if getattr(source.dtype, "na_object", None) is not None:
-            self.storage = array_storage(source.astype(numpy.dtypes.StringDType(na_object=None)))
+            self.storage = array_storage(source.astype(NULLABLE_STRINGS))
 
     def texts(self, result: list[str | None]) -> Any:
+        """No canonical URL is empty, so `all` finds the nulls, which not every type can hold."""
         dtype = self.source.dtype
         if dtype.kind == "T":
-            array = numpy.array(result, numpy.dtypes.StringDType(na_object=None))
-            fits = hasattr(dtype, "na_object") or all(result)
-            return array.astype(dtype, copy=False) if fits else array
-        # No canonical URL is empty, so `all` finds the nulls, which `U` cannot hold.
+            if all(result) or getattr(dtype, "na_object", "") is None:
+                return numpy.array(result, dtype)
+            array = numpy.array(result, NULLABLE_STRINGS)
+            return array.astype(dtype) if hasattr(dtype, "na_object") else array
         if dtype.kind in "US" and all(result):
             return numpy.array(result, numpy.str_)
         return object_array(result)

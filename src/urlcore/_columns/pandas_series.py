@@ -10,7 +10,7 @@ import numpy
 import pandas
 
 from urlcore._columns.column import Column, ObjectStorage
-from urlcore._columns.numpy_array import object_array
+from urlcore._columns.numpy_array import array_storage, object_array
 from urlcore._parts import Parts
 
 
@@ -18,19 +18,20 @@ class PandasColumn(Column):
     def __init__(self, source: Any) -> None:
         self.source = source
         self.dtype = source.dtype
+        self.is_coded = isinstance(self.dtype, pandas.CategoricalDtype)
         self.arrow: Any = None
         if getattr(self.dtype, "storage", None) == "pyarrow":
             from urlcore._columns.arrow_array import ArrowColumn
 
             self.arrow = ArrowColumn(source.array.__arrow_array__())
             self.storage = self.arrow.storage
-        else:
+        elif self.is_coded:  # Decoding takes time, and `map_categories` may make it needless.
             objects = cache(lambda: numpy.asarray(source.array, object))
             self.storage = ObjectStorage(len(source), lambda i, end: objects()[i:end].tolist())
+        else:
+            self.storage = array_storage(numpy.asarray(source.values, object))
 
     def map_categories(self, convert: Callable[[Any], Any]) -> Any:
-        if not isinstance(self.dtype, pandas.CategoricalDtype):
-            return None
         old = self.source.array.codes
         categories = self.dtype.categories
         if len(categories) > len(old) or categories.dtype.kind not in "OU":
@@ -58,7 +59,7 @@ class PandasColumn(Column):
         return pandas.arrays.ArrowExtensionArray(self.arrow.shaped(result))
 
     def texts(self, result: Any) -> Any:
-        if isinstance(self.dtype, pandas.CategoricalDtype):
+        if self.is_coded:
             return self.shaped(pandas.Categorical(result))
         if isinstance(self.dtype, pandas.ArrowDtype):
             return self.shaped(pandas.arrays.ArrowExtensionArray(self.arrow.texts(result)))
@@ -70,14 +71,16 @@ class PandasColumn(Column):
         return self.shaped(pandas.arrays.IntegerArray(words, mask))
 
     def table(self, parts: Parts[Any, Any]) -> Any:
+        columns = {
+            name: self.port_array(part) if name == "port" else self.text_array(part)
+            for name, part in parts._asdict().items()
+        }
         index = self.source.index if isinstance(self.source, pandas.Series) else None
-        columns = {}
-        for name, part in parts._asdict().items():
-            values = self.port_array(part) if name == "port" else self.text_array(part)
-            columns[name] = pandas.Series(values, index, values.dtype, copy=False)
-        return pandas.DataFrame(columns, copy=False)
+        return pandas.DataFrame(columns, index, copy=False)
 
     def port_array(self, ports: Any) -> Any:
         if self.arrow is None:
             return pandas.array(ports, "Int32")
-        return pandas.Int32Dtype().__from_arrow__(self.arrow.shaped(ports))
+        numbers = self.arrow.shaped(ports).to_numpy()  # A null becomes NaN.
+        missing = numpy.isnan(numbers)
+        return pandas.arrays.IntegerArray(numpy.where(missing, 0, numbers).astype("int32"), missing)

@@ -11,47 +11,51 @@ from urlcore._columns.column import Column, ObjectStorage
 from urlcore._parts import Parts
 
 HAS_PYARROW = find_spec("pyarrow") is not None
-CODED = (polars.Categorical, polars.Enum)
+# Up to here, lists cost less than the handover to Arrow and back does.
+FEW_ROWS = 100
+SCHEMA = dict.fromkeys(Parts._fields, polars.String()) | {"port": polars.Int32()}
 
 
 class PolarsColumn(Column):
     def __init__(self, source: Any) -> None:
         self.source = source
-        if source.dtype not in (polars.String, polars.Binary):
-            if source.dtype not in CODED and source.null_count() < len(source):
-                raise TypeError(f"expected a column of strings or binaries, not of {source.dtype}")
+        dtype, size = source.dtype, len(source)
+        self.is_categorical = False
+        if type(dtype) not in (polars.String, polars.Binary):
+            self.is_categorical = type(dtype) in (polars.Categorical, polars.Enum)
+            if not self.is_categorical and source.null_count() < size:
+                raise TypeError(f"expected a column of strings or binaries, not of {dtype}")
             source = source.cast(polars.String)
-        if HAS_PYARROW:
+        if size <= FEW_ROWS:
+            self.storage = ObjectStorage.of(source.to_list())
+        elif HAS_PYARROW:
             import pyarrow
 
             from urlcore._columns.arrow_storage import ArrowStorage
 
-            self.storage = ArrowStorage.of(pyarrow.chunked_array(source))
+            self.storage = ArrowStorage(pyarrow.chunked_array(source))
         else:
-            self.storage = ObjectStorage(len(source), lambda i, end: source[i:end].to_list())
+            self.storage = ObjectStorage(size, lambda i, end: source[i:end].to_list())
 
-    def series(self, name: str, result: Any, dtype: Any = polars.String) -> Any:
-        if not HAS_PYARROW:
-            return polars.Series(name, result, dtype)
+    def series(self, name: str, result: Any) -> Any:
+        if isinstance(self.storage, ObjectStorage):
+            return polars.Series(name, result, polars.String)
         import pyarrow
 
         return polars.Series(ArrowStream(pyarrow.chunked_array(result))).alias(name)
 
     def texts(self, result: Any) -> Any:
         series = self.series(self.source.name, result)
-        return series.cast(polars.Categorical) if self.source.dtype in CODED else series
+        return series.cast(polars.Categorical) if self.is_categorical else series
 
     def fingerprints(self, words: Any, missing: Any) -> Any:
         series = polars.Series(self.source.name, words)
         return series if missing is None else series.set(polars.Series(missing), None)
 
     def table(self, parts: Parts[Any, Any]) -> Any:
-        return polars.DataFrame(
-            [
-                self.series(name, part, polars.Int32 if name == "port" else polars.String)
-                for name, part in parts._asdict().items()
-            ]
-        )
+        if isinstance(self.storage, ObjectStorage):
+            return polars.DataFrame(list(zip(*parts, strict=True)), SCHEMA, orient="row")
+        return polars.DataFrame(list(map(self.series, parts._fields, parts)))
 
 
 class ArrowStream:

@@ -14,50 +14,49 @@ Result = TypeVar("Result")
 ROWS_PER_THREAD = 16384
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def thread_count(wanted: int | None, rows: int) -> int:
+    most = rows // ROWS_PER_THREAD
+    if most < 2:
+        return 1
+    if wanted is None and hasattr(os, "sched_getaffinity"):
+        wanted = len(os.sched_getaffinity(0))
+    return min(wanted or os.cpu_count() or 1, most)
 
 
-class Workers:
+def share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
+    """The results in order. Of several errors, the earliest job's is raised."""
+    return list(map(work, jobs)) if threads == 1 else _share(work, jobs, threads)
+
+
+def _share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
     """The calling thread works too, so it sees Ctrl-C within one batch."""
+    results: list[Any] = [None] * len(jobs)
+    errors: dict[int, BaseException] = {}
+    queue = enumerate(jobs)
 
-    def __init__(self, threads: int | None, rows: int) -> None:
-        most = rows // ROWS_PER_THREAD
-        self.count = min(threads or usable_cores(), most) if most > 1 else 1
-
-    def map(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-        """The results in order. Of several errors, the earliest job's is raised."""
-        if self.count == 1:
-            return [work(job) for job in jobs]
-        results: list[Any] = [None] * len(jobs)
-        errors: dict[int, BaseException] = {}
-        queue = enumerate(jobs)
-
-        def drain() -> None:
-            for number, job in queue:
-                try:
-                    results[number] = work(job)
-                except Exception as error:
-                    errors[number] = error
-                if errors:
-                    return
-
-        helpers = []
-        try:
-            for _ in range(self.count - 1):
-                thread = Thread(target=drain, name="urlcore")
-                thread.start()
-                helpers.append(thread)
-            drain()
-        except BaseException as error:
-            errors[-1] = error
-        for thread in helpers:
-            thread.join()
-        if errors:
+    def drain() -> None:
+        for number, job in queue:
             try:
-                raise errors[min(errors)]
-            finally:
-                errors.clear()  # The traceback holds this frame, and so would hold itself.
-        return results
+                results[number] = work(job)
+            except Exception as error:
+                errors[number] = error
+            if errors:
+                return
+
+    helpers = []
+    try:
+        for _ in range(threads - 1):
+            thread = Thread(target=drain, name="urlcore")
+            thread.start()
+            helpers.append(thread)
+        drain()
+    except BaseException as error:
+        errors[-1] = error
+    for thread in helpers:
+        thread.join()
+    if errors:
+        try:
+            raise errors[min(errors)]
+        finally:
+            errors.clear()  # The traceback holds this frame, and so would hold itself.
+    return results

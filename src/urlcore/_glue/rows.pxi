@@ -1,17 +1,12 @@
 # A batch of input rows, read in place. _kernels/rows.py says what each function does.
 # The layouts are those of https://arrow.apache.org/docs/format/Columnar.html
 
+# Each Arrow layout goes by the width of its entries.
 cdef enum Layout:
-    OBJECT_LIST, NARROW_OFFSETS, WIDE_OFFSETS, STRING_VIEWS
-
-ARROW_LAYOUTS = {
-    "string": NARROW_OFFSETS,
-    "binary": NARROW_OFFSETS,
-    "large_string": WIDE_OFFSETS,
-    "large_binary": WIDE_OFFSETS,
-    "string_view": STRING_VIEWS,
-    "binary_view": STRING_VIEWS,
-}
+    OBJECT_LIST = 0
+    NARROW_OFFSETS = 4
+    WIDE_OFFSETS = 8
+    STRING_VIEWS = 16
 
 
 @cython.final
@@ -35,9 +30,9 @@ def object_rows(list values not None):
     return rows
 
 
-def arrow_rows(array):
+def arrow_rows(array, Layout width):
     cdef Rows rows = Rows.__new__(Rows)
-    rows.layout = ARROW_LAYOUTS[str(array.type)]
+    rows.layout = width
     rows.array = array
     rows.first = array.offset
     validity, entries, *buffers = array.buffers()

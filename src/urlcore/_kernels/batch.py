@@ -10,7 +10,7 @@ if not cython.compiled:
     from urlcore._kernels.rows import Rows, row_text
     from urlcore._kernels.rules import Rules
     from urlcore._kernels.spans import Bytes, Flag, Index, compare, to_bytes
-    from urlcore._kernels.texts import Texts, put_as_given, put_null, put_text
+    from urlcore._kernels.texts import Texts, domain_texts, put_as_given, put_null, put_text
     from urlcore._kernels.values import ABSENT, NOT_TEXT, forget_base, refusal, set_base
     from urlcore._kernels.xxh64 import xxh64
 
@@ -80,7 +80,8 @@ class Batch:
         finish_batch(self)
         return nulls
 
-    def part_texts(self) -> list[Texts]:
+    def part_texts(self, domains: dict[str, str | None]) -> list[Texts]:
+        """In the order of `Parts`. `domains` remembers hosts from batch to batch."""
         parts = [Texts(self.rows) for _ in range(PART_COUNT)]
         scheme: Texts = parts[0]
         host: Texts = parts[1]
@@ -104,6 +105,7 @@ class Batch:
                     run_out_at(self, row)
                     break
         finish_batch(self)
+        parts.append(domain_texts(host, domains))
         return parts
 
 

@@ -23,12 +23,13 @@ if not cython.compiled:
     from urlcore._kernels.xxh64 import xxh64
 
 BATCH_ROWS = 8192
+COLUMN_CALLS = cython.declare(list, cython.cast(list, []))  # The module, once it is needed.
 WORD_VALUES = 0x1_0000_0000_0000_0000
 OPTION_PLACES = cython.declare(dict, {name: place for place, name in enumerate(Options._fields)})
 DEFAULT_OPTIONS = cython.declare(list, list(Options()))
 KNOWN_RULES = cython.declare(dict, {tuple(Options()): DEFAULT_RULES})
-NO_PARAMS = cython.declare(object, ())
-RAISE = cython.declare(object, "raise")
+# What `canonicalize` was last given, and the rules for it. A loop gives the very same objects.
+recent_options = cython.declare(tuple, cython.cast(tuple, (*Options(), DEFAULT_RULES)))
 
 
 @cython.cfunc
@@ -85,9 +86,11 @@ def is_single(urls: object) -> Flag:
 
 @cython.cfunc
 def column_calls() -> Any:
-    from urlcore import _columns
+    if not COLUMN_CALLS:
+        from urlcore import _columns
 
-    return _columns
+        COLUMN_CALLS.append(_columns)
+    return COLUMN_CALLS[0]
 
 
 @cython.cfunc
@@ -183,19 +186,21 @@ def canonicalize(
     query. A bad URL raises `InvalidURL`, or gives None with `errors="null"`. `Canonicalizer`
     describes the options.
     """
+    global recent_options
+    last = recent_options
     if (
-        schemes is None
-        and default_scheme is None
-        and normalize_escapes is True
-        and drop_fragment is False
-        and drop_userinfo is False
-        and drop_params is NO_PARAMS
-        and sort_query is False
-        and strict is False
-        and errors is RAISE
-        and threads is None
+        schemes is last[0]
+        and default_scheme is last[1]
+        and normalize_escapes is last[2]
+        and drop_fragment is last[3]
+        and drop_userinfo is last[4]
+        and drop_params is last[5]
+        and sort_query is last[6]
+        and strict is last[7]
+        and errors is last[8]
+        and threads is last[9]
     ):
-        return canonical_any(DEFAULT_RULES, urls, base)
+        return canonical_any(last[10], urls, base)
     given = (
         frozen(schemes),
         default_scheme,
@@ -208,7 +213,9 @@ def canonicalize(
         errors,
         threads,
     )
-    return canonical_any(rules_for(given), urls, base)
+    rules = rules_for(given)
+    recent_options = (*given, rules)
+    return canonical_any(rules, urls, base)
 
 
 def fingerprint(urls: object, base: object = None, *, signed: Flag = False, **options: Any) -> Any:

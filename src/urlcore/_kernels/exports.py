@@ -27,7 +27,7 @@ from urlcore._kernels.rules import Rules
 from urlcore._kernels.spans import SIMD
 from urlcore._kernels.table import FingerprintTable, move_words
 from urlcore._kernels.texts import VIEW_WINDOW_BITS, Texts
-from urlcore._kernels.written import split_written
+from urlcore._kernels.written import Written
 
 __all__ = [
     "BATCH_ROWS",
@@ -43,6 +43,7 @@ __all__ = [
     "Rows",
     "Rules",
     "Texts",
+    "Written",
     "anchor_urls",
     "arrow_rows",
     "as_chunk",
@@ -59,6 +60,5 @@ __all__ = [
     "parts",
     "resolve_on_page",
     "rules_named",
-    "split_written",
     "text_of_page",
 ]

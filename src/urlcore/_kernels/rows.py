@@ -18,8 +18,8 @@ def object_rows(values: list[object]) -> Rows:
     return Rows(prepare_values(values))
 
 
-def arrow_rows(array: Any) -> Rows:
-    """`array` is a pyarrow array of strings or binaries: plain, large or view."""
+def arrow_rows(array: Any, width: int) -> Rows:
+    """`array` is a pyarrow array of strings or binaries, whose entries have that `width`."""
     return Rows(checked_binary(array).to_pylist())
 
 

@@ -1,9 +1,10 @@
 """A batch of output rows, and writing it out as Python strings or as Arrow memory."""
 
 from urlcore._kernels import _cython as cython
+from urlcore._parts import registrable_domain
 
 if not cython.compiled:
-    from urlcore._kernels.objects import buffer_view, is_ascii_text
+    from urlcore._kernels.objects import ascii_view, buffer_view, is_ascii_text
     from urlcore._kernels.rows import Rows, copy_rows, row_text
     from urlcore._kernels.spans import Buffer, Bytes, Flag, Index, ascii_text, copy, store_word
     from urlcore._kernels.values import ABSENT
@@ -157,6 +158,8 @@ def write_entries(
     texts: Texts, entries: Buffer, width: Index, first: Index, data: Bytes, position: Index
 ) -> Index:
     sizes = texts.sizes.data
+    if first == 0 and width != 16:
+        store_word(entries, 0, width, 0)
     for row in range(texts.rows.count):
         size = max(sizes[row], AS_GIVEN - sizes[row], 0)
         if width == 16:
@@ -176,3 +179,24 @@ def write_validity(texts: Texts, bits: Buffer, first: Index) -> Index:
         earlier = bits[place] if row & 7 else 0
         bits[place] = earlier | (texts.sizes.data[row] != ABSENT) << (row & 7)
     return texts.rows.count
+
+
+@cython.cfunc
+def domain_texts(hosts: Texts, known: dict[str, str | None]) -> Texts:
+    """The registrable domain of each host. `known` gathers the answers."""
+    domains = Texts(hosts.rows)
+    i: Index = 0
+    for row in range(hosts.rows.count):
+        size = hosts.sizes.data[row]
+        domain = None
+        if size > 0:
+            host = ascii_text(hosts.text.data, i, i + size)
+            if host not in known:
+                known[host] = registrable_domain(host)
+            domain = known[host]
+            i += size
+        if domain is None:
+            put_null(domains, row)
+        elif not put_text(domains, row, ascii_view(domain), 0, len(domain)):
+            raise MemoryError
+    return domains
