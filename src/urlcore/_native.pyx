@@ -38,6 +38,8 @@ include "_kernels/batch.py"
 include "_kernels/lines.py"
 include "_kernels/table.py"
 include "_kernels/written.py"
+include "_kernels/single.py"
+include "_kernels/choose.py"
 include "_kernels/calls.py"
 
 include "_glue/html_spans.pxi"

@@ -24,6 +24,10 @@ class Parts(NamedTuple, Generic[Text, Number]):
     domain: Text
 
 
+def port_numbers(digits: list[Any]) -> list[int | None]:
+    return [None if port is None else int(port) for port in digits]
+
+
 @cache
 def _suffix_rule() -> Callable[[str], Any]:
     from publicsuffixlist import PublicSuffixList

@@ -11,7 +11,6 @@ from typing import Any
 
 import pyarrow
 
-from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
 from urlcore._columns.column import cut
 from urlcore._columns.workers import share

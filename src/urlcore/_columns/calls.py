@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from urlcore._backend import core
 from urlcore._cells import is_one_value
-from urlcore._columns.column import Column, Storage
+from urlcore._columns.column import Column, ObjectStorage, Storage
 from urlcore._columns.workers import share, thread_count
 from urlcore._parts import Parts
 
@@ -75,6 +75,8 @@ def canonicalize(rules: core.Rules, urls: object, base: object) -> Any:
         if coded is not None:
             return coded
     storage = column.storage
+    if base is None and type(storage) is ObjectStorage and storage.size <= core.BATCH_ROWS:
+        return column.texts(core.canonical_list(rules, storage.take(0, storage.size), None))
     kept = run_batches(lambda batch: storage.keep(batch.canonical_texts()), rules, storage, base)
     return column.texts(storage.join(*kept))
 
@@ -102,6 +104,8 @@ def fingerprint(rules: core.Rules, urls: object, base: object, signed: bool) -> 
 def parts(rules: core.Rules, urls: object, base: object) -> Any:
     column = open_column(urls)
     storage = column.storage
+    if base is None and type(storage) is ObjectStorage and storage.size <= core.BATCH_ROWS:
+        return column.table(core.parts_list(rules, storage.take(0, storage.size), None))
     domains: dict[str, str | None] = {}
     kept, threads = run_batches(
         lambda batch: list(map(storage.keep, batch.part_texts(domains))), rules, storage, base

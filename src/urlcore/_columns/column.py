@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from urlcore._backend import core
-from urlcore._parts import Parts
+from urlcore._parts import Parts, port_numbers
 
 
 class Storage(Protocol):
@@ -66,7 +66,7 @@ class ObjectStorage:
         return joined
 
     def ports(self, digits: list[str | None]) -> list[int | None]:
-        return [None if port is None else int(port) for port in digits]
+        return port_numbers(digits)
 
 
 class Column:

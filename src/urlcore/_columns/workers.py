@@ -14,13 +14,15 @@ Result = TypeVar("Result")
 ROWS_PER_THREAD = 16384
 
 
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def thread_count(wanted: int | None, rows: int) -> int:
     most = rows // ROWS_PER_THREAD
-    if most < 2:
-        return 1
-    if wanted is None and hasattr(os, "sched_getaffinity"):
-        wanted = len(os.sched_getaffinity(0))
-    return min(wanted or os.cpu_count() or 1, most)
+    return min(wanted or usable_cores(), most) if most > 1 else 1
 
 
 def share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:

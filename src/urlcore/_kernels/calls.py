@@ -1,4 +1,4 @@
-"""The public calls. One URL is handled here, with no Python in between; a column is handed on.
+"""The public calls. They are compiled too, so that no Python stands between a loop and the parser.
 
 Their types, which follow the input's, are in `urlcore/_calls.pyi`.
 """
@@ -7,73 +7,26 @@ from typing import Any
 
 from urlcore._cells import is_one_value
 from urlcore._kernels import _cython as cython
-from urlcore._options import Options, check_options, describe, restore_canonicalizer
-from urlcore._parts import Parts, registrable_domain
+from urlcore._options import Options, describe, restore_canonicalizer
+from urlcore._parts import Parts, port_numbers
 
 if not cython.compiled:
     from urlcore._kernels.batch import Batch
-    from urlcore._kernels.components import PART_COUNT, part_span
+    from urlcore._kernels.choose import frozen, rules_for, rules_named
     from urlcore._kernels.lines import canonical_lines
-    from urlcore._kernels.objects import borrow_parser, is_ascii_text, release_parser
+    from urlcore._kernels.objects import borrow_parser, release_parser
     from urlcore._kernels.parser import Parser
     from urlcore._kernels.rows import object_rows
-    from urlcore._kernels.rules import BROWSER_RULES, DEFAULT_RULES, Rules
-    from urlcore._kernels.spans import Flag, ascii_text
-    from urlcore._kernels.values import parse_value, refusal, result_text, set_base
-    from urlcore._kernels.xxh64 import xxh64
+    from urlcore._kernels.rules import DEFAULT_RULES, Rules
+    from urlcore._kernels.single import canonical_one, fingerprint_one, parts_one
+    from urlcore._kernels.spans import Flag
+    from urlcore._kernels.values import set_base
 
 BATCH_ROWS = 8192
 COLUMN_CALLS = cython.declare(list, cython.cast(list, []))  # The module, once it is needed.
 WORD_VALUES = 0x1_0000_0000_0000_0000
-OPTION_PLACES = cython.declare(dict, {name: place for place, name in enumerate(Options._fields)})
-DEFAULT_OPTIONS = cython.declare(list, list(Options()))
-KNOWN_RULES = cython.declare(dict, {tuple(Options()): DEFAULT_RULES})
 # What `canonicalize` was last given, and the rules for it. A loop gives the very same objects.
 recent_options = cython.declare(tuple, cython.cast(tuple, (*Options(), DEFAULT_RULES)))
-
-
-@cython.cfunc
-def make_rules(given: tuple[Any, ...]) -> Rules:
-    options = check_options(Options(*given))
-    # Names are matched against the canonical query, so they are encoded as it is.
-    encoder = DEFAULT_RULES if options.normalize_escapes else BROWSER_RULES
-    names = {
-        canonical_one(encoder, f"/?{name}=", None)[2:].rstrip("=") for name in options.drop_params
-    }
-    return Rules(options._replace(drop_params=tuple(sorted(names))))
-
-
-@cython.cfunc
-def frozen(names: Any) -> object:
-    if names is None or isinstance(names, (tuple, str, frozenset)):
-        return names
-    return tuple(names) if hasattr(names, "__iter__") else names
-
-
-@cython.cfunc
-def rules_for(given: tuple[Any, ...]) -> Rules:
-    """`given` is in the order of `Options`. Checking is slow, so loops reuse the outcome."""
-    try:
-        rules: Rules | None = KNOWN_RULES.get(given)
-    except TypeError:
-        return make_rules(given)
-    if rules is None:
-        if len(KNOWN_RULES) >= 64:
-            KNOWN_RULES.clear()
-        rules = KNOWN_RULES[given] = make_rules(given)
-    return rules
-
-
-@cython.ccall
-def rules_named(options: dict[str, Any]) -> Rules:
-    if not options:
-        return DEFAULT_RULES
-    given: list[Any] = DEFAULT_OPTIONS.copy()
-    for name, value in options.items():
-        if name not in OPTION_PLACES:
-            raise TypeError(f"unknown option {name!r}; the options are {', '.join(OPTION_PLACES)}")
-        given[OPTION_PLACES[name]] = frozen(value) if name in ("schemes", "drop_params") else value
-    return rules_for(tuple(given))
 
 
 @cython.cfunc
@@ -82,6 +35,24 @@ def is_single(urls: object) -> Flag:
     if isinstance(urls, (str, bytes)):
         return True
     return type(urls) is not list and is_one_value(urls)
+
+
+@cython.cfunc
+def is_one_batch(urls: list[object], base: object) -> Flag:
+    return len(urls) <= BATCH_ROWS and (base is None or type(base) is str)
+
+
+@cython.ccall
+def canonical_list(rules: Rules, values: list[object], base: object) -> Any:
+    """One batch, with none of the work that a long column needs. Takes the list over."""
+    return Batch(rules, object_rows(values), 0, base).canonical_texts().to_list()
+
+
+@cython.ccall
+def parts_list(rules: Rules, values: list[object], base: object) -> Any:
+    columns = [part.to_list() for part in Batch(rules, object_rows(values), 0, base).part_texts({})]
+    scheme, host, port, path, query, fragment, domain = columns
+    return Parts(scheme, host, port_numbers(port), path, query, fragment, domain)
 
 
 @cython.cfunc
@@ -95,49 +66,12 @@ def column_calls() -> Any:
 
 @cython.cfunc
 @cython.inline
-def parse_one(parser: Parser, url: object, base: object) -> Flag:
-    """False for a bad URL with `errors="null"`."""
-    if base is None:
-        parser.has_base = False
-    else:
-        set_base(parser, base)
-    if parse_value(parser, url):
-        return True
-    if parser.rules.raises or parser.fatal:
-        raise refusal(parser, url, None, "")
-    return False
-
-
-@cython.cfunc
-@cython.inline
-def canonical_one(rules: Rules, url: object, base: object) -> Any:
-    parser = borrow_parser(rules)
-    if not parse_one(parser, url, base):
-        url = None
-    elif parser.changed or not is_ascii_text(url):
-        url = result_text(parser)
-    release_parser(parser)
-    return url
-
-
-@cython.cfunc
-@cython.inline
 def canonical_any(rules: Rules, urls: object, base: object) -> Any:
     if is_single(urls):
         return canonical_one(rules, urls, base)
-    if type(urls) is list and len(urls) <= BATCH_ROWS and (base is None or type(base) is str):
-        return Batch(rules, object_rows(urls.copy()), 0, base).canonical_texts().to_list()
+    if type(urls) is list and is_one_batch(urls, base):
+        return canonical_list(rules, urls.copy(), base)
     return column_calls().canonicalize(rules, urls, base)
-
-
-@cython.ccall
-def fingerprint_one(rules: Rules, url: object, base: object) -> Any:
-    parser = borrow_parser(rules)
-    number: Any = None
-    if parse_one(parser, url, base):
-        number = xxh64(parser.text, parser.start, parser.end)
-    release_parser(parser)
-    return number
 
 
 @cython.cfunc
@@ -150,19 +84,11 @@ def fingerprint_any(rules: Rules, urls: object, base: object, is_signed: Flag) -
 
 @cython.cfunc
 def parts_any(rules: Rules, urls: object, base: object) -> Any:
-    if not is_single(urls):
-        return column_calls().parts(rules, urls, base)
-    parser = borrow_parser(rules)
-    found: list[Any] = [None] * PART_COUNT
-    if parse_one(parser, urls, base):
-        for part in range(PART_COUNT):
-            i, end = part_span(parser, part)
-            if i <= end:
-                found[part] = ascii_text(parser.text, i, end)
-    release_parser(parser)
-    scheme, host, port, path, query, fragment = found
-    domain = host and registrable_domain(host)
-    return tuple.__new__(Parts, (scheme, host, port and int(port), path, query, fragment, domain))
+    if is_single(urls):
+        return parts_one(rules, urls, base)
+    if type(urls) is list and is_one_batch(urls, base):
+        return parts_list(rules, urls.copy(), base)
+    return column_calls().parts(rules, urls, base)
 
 
 def canonicalize(

@@ -4,12 +4,13 @@ from urlcore._kernels.batch import Batch
 from urlcore._kernels.calls import (
     BATCH_ROWS,
     Canonicalizer,
+    canonical_list,
     canonicalize,
     fingerprint,
-    fingerprint_one,
     parts,
-    rules_named,
+    parts_list,
 )
+from urlcore._kernels.choose import rules_named
 from urlcore._kernels.html_declarations import DECLARATION_REACH
 from urlcore._kernels.html_findings import Findings
 from urlcore._kernels.html_links import list_links
@@ -24,6 +25,7 @@ from urlcore._kernels.html_reader import (
 from urlcore._kernels.html_resolve import anchor_urls, page_base, page_url, resolve_on_page
 from urlcore._kernels.rows import Rows, arrow_rows, object_rows
 from urlcore._kernels.rules import Rules
+from urlcore._kernels.single import fingerprint_one
 from urlcore._kernels.spans import SIMD
 from urlcore._kernels.table import FingerprintTable, move_words
 from urlcore._kernels.texts import VIEW_WINDOW_BITS, Texts
@@ -47,6 +49,7 @@ __all__ = [
     "anchor_urls",
     "arrow_rows",
     "as_chunk",
+    "canonical_list",
     "canonicalize",
     "fingerprint",
     "fingerprint_one",
@@ -58,6 +61,7 @@ __all__ = [
     "page_options",
     "page_url",
     "parts",
+    "parts_list",
     "resolve_on_page",
     "rules_named",
     "text_of_page",
