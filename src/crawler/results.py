@@ -37,6 +37,12 @@ class VisitRow(NamedTuple):
     location: str | None
 
 
+class PageRow(NamedTuple):
+    url: str
+    referrer: str | None
+    title: str
+
+
 class DepthRow(NamedTuple):
     depth: int
     total: int
@@ -55,6 +61,27 @@ def summary(store: Store) -> Summary | None:
             (state.done,),
         ).fetchone()
     return Summary(state.start, state.prefix, bool(state.finished), *counts)
+
+
+def revision(store: Store) -> str | None:
+    """Changes whenever the crawl in the store does. None if the store holds no crawl."""
+    with store.reading() as db:
+        state = read_state(db)
+    return state and f"{state.owner}.{state.done}.{state.finished}"
+
+
+def has_text(store: Store) -> bool:
+    """Whether the store's index has something in it. Unlike `Index`, this writes nothing."""
+    with store.reading() as db:
+        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'search_documents'").fetchall():
+            return False
+        return bool(db.execute("SELECT 1 FROM search_documents LIMIT 1").fetchall())
+
+
+def pages(store: Store) -> list[PageRow]:
+    """What was read as a page, in order, with the first page that linked to it."""
+    query = "SELECT url, referrer, title FROM crawl_visits WHERE title NOTNULL ORDER BY id"
+    return list(map(PageRow._make, _rows(store, query)))
 
 
 def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -> list[LinkRow]:

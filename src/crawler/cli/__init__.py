@@ -17,6 +17,7 @@ COMMANDS = {
     "check": ("crawler.cli.check", "find broken links, with the pages they are on"),
     "index": ("crawler.cli.index", "build an inverted index, and run a file of queries"),
     "search": ("crawler.cli.search", "crawl, then answer queries at a prompt"),
+    "serve": ("crawler.cli.serve", "crawl, check and search from a browser"),
 }
 
 BAD_USAGE = 2

@@ -1,0 +1,74 @@
+"""Crawl, check and search from a page in your browser. It is served to this computer only.
+
+--prefix, --max-pages and --external give the form's first values. --store opens an earlier crawl,
+which is replaced only if you ask for that on the page; a new FILE keeps the first crawl you make.
+"""
+
+import argparse
+import os
+import socket
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+
+from crawler.cli import warn
+from crawler.cli.crawl_options import add_crawl_options, crawl_options
+from crawler.errors import CrawlError
+
+USUAL_PORT = 8642
+PAGE_LIMIT = 5000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=int, help=f"0 is any free port (default: {USUAL_PORT}, if it is free)")
+    add("--no-browser", action="store_true", help="only print the page's address")
+    add("--external", action="store_true", help="check links outside the prefix too, uncrawled")
+    add_crawl_options(parser, max_pages=PAGE_LIMIT)
+
+
+def run(args: argparse.Namespace) -> int:
+    if missing := [name for name in ("flask", "waitress") if find_spec(name) is None]:
+        raise CrawlError(
+            f"serve needs {' and '.join(missing)}; install the web extra:"
+            " pip install '.[web]' in the source folder, or pip install 'urlcore[web]'"
+        )
+    from crawler.web import server
+    from crawler.web.app import create_app
+    from crawler.web.session import Session
+
+    server.end_on_signals()
+    with Session(crawl_options(args)) as session, _listen(args.port) as listener:
+        app = create_app(session)
+        if session.saved and not session.shown:
+            warn(f"There is no crawl in {args.store} yet; the first one will be saved there.")
+        with suppress(KeyboardInterrupt):
+            url = f"http://{server.HOST}:{listener.getsockname()[1]}/"
+            print(f"Open {url} in your browser. Ctrl-C ends the server.", flush=True)
+            if not args.no_browser:
+                _open_browser(url)
+            server.serve(app, listener)
+    return 0
+
+
+def _listen(port: int | None) -> socket.socket:
+    from crawler.web.server import listen
+
+    if port is None:
+        with suppress(CrawlError):
+            return listen(USUAL_PORT)
+    elif not 0 <= port <= 65535:
+        raise CrawlError(f"--port must be from 0 to 65535, not {port}")
+    return listen(port or 0)
+
+
+def _open_browser(url: str) -> None:
+    """Only for a person at a desktop: elsewhere `webbrowser` would start one in the terminal."""
+    has_desktop = sys.platform in ("darwin", "win32") or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
+    )
+    if has_desktop and sys.stdout.isatty():
+        import threading
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

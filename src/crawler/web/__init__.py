@@ -1,0 +1,1 @@
+"""`crawler serve`: a local web page over `crawl`, `check` and `Index`."""

@@ -1,0 +1,37 @@
+// Builds elements. Strings only ever become text nodes, so a crawled page cannot add markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+/** Leaves equal text alone, so that a screen reader does not say it again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Swaps the content, and gives the keyboard's focus to whatever has the same `name` as before. */
+export function redraw(container, ...children) {
+  const name = container.contains(document.activeElement) && document.activeElement.name;
+  container.replaceChildren(...children.flat().filter(Boolean));
+  const twins = name ? [...container.querySelectorAll("[name]")] : [];
+  twins.find((node) => node.name === name)?.focus({ preventScroll: true });
+}
+
+export const number = (value) => value.toLocaleString("en");
+
+export const counted = (value, noun, plural = `${noun}s`) =>
+  `${number(value)} ${value === 1 ? noun : plural}`;
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const message = (heading, detail, className = "") =>
+  element(
+    "div",
+    { className: `message ${className}` },
+    element("h2", {}, heading),
+    element("p", {}, detail),
+  );

@@ -1,0 +1,122 @@
+// What the four views share: loading, a summary line, downloads and paging.
+
+import { address, coalesced, Fault } from "./api.js";
+import { byId, element, message, number, redraw, setText } from "./dom.js";
+import { homeOf } from "./urls.js";
+
+/** A subclass has `load()`, and `draw(data)`, which gives `{ summary, content, isEmpty }`. */
+export class View {
+  page = 0;
+  #drawn = "";
+
+  /** `box` is the view's filter or query, if it has one. */
+  constructor(name, box = null) {
+    this.name = name;
+    this.box = box;
+    this.panel = byId(name);
+    this.tab = byId(`${name}-tab`);
+    this.summary = element("p", { className: "summary" });
+    this.files = ["csv", "json"].map((kind) =>
+      element("a", { download: `${name}.${kind}` }, kind.toUpperCase()),
+    );
+    this.downloads = element("p", { className: "downloads", hidden: true }, "Download", this.files);
+    this.content = element("div", { className: "content" }, message("", "Loading…"));
+    this.pager = new Pager((page) => this.#turnTo(page));
+    this.panel.querySelector(".tools").append(this.summary, this.downloads);
+    this.panel.append(this.content, this.pager.node);
+    this.refresh = coalesced(() => this.#refresh());
+    box?.addEventListener("input", () => this.restart());
+  }
+
+  get home() {
+    return homeOf(this.status.results);
+  }
+
+  get isRunning() {
+    return this.status.progress !== null;
+  }
+
+  get query() {
+    return this.box?.value ?? "";
+  }
+
+  /** Another crawl has come on show. */
+  reset() {
+    this.page = 0;
+    this.#drawn = "";
+    redraw(this.content, message("", "Loading…"));
+  }
+
+  restart() {
+    this.page = 0;
+    this.refresh();
+  }
+
+  async #turnTo(page) {
+    this.page = page;
+    await this.refresh();
+    if (this.panel.getBoundingClientRect().top < 0) this.panel.parentNode.scrollIntoView();
+  }
+
+  async #refresh() {
+    const query = this.query;
+    this.panel.ariaBusy = true;
+    try {
+      this.#show(await this.load(), query);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      this.#drawn = "";
+      redraw(this.content, message("This view could not be loaded", error.message));
+    } finally {
+      this.panel.ariaBusy = false;
+    }
+  }
+
+  #show(data, query) {
+    // Drawing the same again would drop the user's selection while a crawl runs.
+    const drawn = JSON.stringify([data, query, this.status.phase]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const { summary = "", content, isEmpty = !data.total } = this.draw(data, query);
+    // Counts are said aloud in answer to typing, but not each time that a crawl adds to them.
+    this.summary.ariaLive = this.isRunning ? "off" : "polite";
+    setText(this.summary, summary);
+    redraw(this.content, content);
+    this.downloads.hidden = isEmpty;
+    for (const file of this.files) file.href = address(file.download, { q: query });
+    this.pager.show(data);
+  }
+}
+
+class Pager {
+  #page = 0;
+  #pages = 1;
+
+  constructor(turnTo) {
+    const go = (page) => turnTo(Math.max(0, Math.min(page, this.#pages - 1)));
+    const button = (text, target) => element("button", { onclick: () => go(target()) }, text);
+    this.back = [button("First", () => 0), button("Previous", () => this.#page - 1)];
+    this.on = [button("Next", () => this.#page + 1), button("Last", () => Infinity)];
+    this.box = element("input", { type: "number", min: 1, ariaLabel: "Go to page" });
+    this.box.onchange = () => go(Math.floor(this.box.valueAsNumber || 1) - 1);
+    this.total = element("span");
+    const place = element("span", { className: "place" }, "Page", this.box, this.total);
+    this.node = element(
+      "nav",
+      { className: "pager", ariaLabel: "Paging", hidden: true },
+      this.back,
+      place,
+      this.on,
+    );
+  }
+
+  show({ page = 0, pages = 1 }) {
+    if (page !== this.#page || document.activeElement !== this.box) this.box.value = page + 1;
+    [this.#page, this.#pages] = [page, pages];
+    this.node.hidden = pages === 1;
+    this.total.textContent = `of ${number(pages)}`;
+    // Not `disabled`, which would throw the keyboard's focus away.
+    for (const button of this.back) button.ariaDisabled = page === 0;
+    for (const button of this.on) button.ariaDisabled = page === pages - 1;
+  }
+}

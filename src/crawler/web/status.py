@@ -1,0 +1,70 @@
+"""What the top of the page shows: the phase, the counts, the form's values and any fault."""
+
+import os
+from typing import Any
+
+from crawler import results
+from crawler.results import Summary
+from crawler.web.form import as_sentence
+from crawler.web.job import Job
+from crawler.web.session import Session, Shown
+from urlcore import hide_password
+
+
+def read_status(session: Session) -> dict[str, Any]:
+    with session.lock:
+        # Asked first: if the job has ended by now, all that is read below is final.
+        is_running = session.is_running
+        job, shown, saved = session.job, session.shown, session.saved
+    summary, found = _read_results(shown)
+    form = (shown.form if shown else session.blank)._asdict()
+    if summary:
+        form.update(start=summary.start, prefix=summary.prefix)
+    status = {
+        "phase": _running_phase(job) if job and is_running else _resting_phase(shown, summary),
+        "form": {**form, "prefix": form["prefix"] and hide_password(form["prefix"])},
+        "results": found,
+        "progress": job.crawl.progress()._asdict() if job and is_running else None,
+        "fault": _fault(job) if job and not is_running else None,
+        "file": None,
+    }
+    if saved:
+        status["file"] = {
+            "name": os.path.basename(saved.path),
+            "is_empty": saved.is_empty(),
+            "is_shown": shown is not None and shown.shelf.path == saved.path,
+        }
+    return status
+
+
+def _read_results(shown: Shown | None) -> tuple[Summary | None, dict[str, Any] | None]:
+    if shown is None:
+        return None, None
+    with shown.shelf.open() as store, store.reading():
+        summary = results.summary(store)
+        found = {
+            "id": shown.shelf.id,
+            "revision": results.revision(store),
+            "has_text": results.has_text(store),
+        }
+    return summary, {**(summary or Summary("", "", True, 0, 0, 0))._asdict(), **found}
+
+
+def _running_phase(job: Job) -> str:
+    if job.is_stopping:
+        return "stopping"
+    return "running" if job.crawl.is_saved else "starting"
+
+
+def _resting_phase(shown: Shown | None, summary: Summary | None) -> str:
+    if summary is None:
+        return "text only" if shown else "empty"
+    if not summary.finished:
+        return "stopped"
+    return "limit reached" if summary.queued else "finished"
+
+
+def _fault(job: Job) -> dict[str, str] | None:
+    if job.error is None:
+        return None
+    return {"field": "start" if job.crawl.failure else "status", "message": as_sentence(job.error)}

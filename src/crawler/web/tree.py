@@ -1,0 +1,113 @@
+"""The site as a tree: each page and each broken link hangs from the first page that links to it."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from crawler.records import Finding
+from crawler.results import PageRow
+
+#: The key of the unseen node that holds the start, and any page that nothing links to.
+TOP = ""
+#: How many children a branch shows if it opens by itself.
+_FEWEST_SHOWN, _MOST_SHOWN = 2, 7
+#: Branches open by themselves until about this many nodes show, down to this depth.
+_ROOM, _DEEPEST_OPENED = 20, 3
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    key: str
+    url: str
+    title: str = ""
+    #: Why the link is broken; None for a page.
+    reason: str | None = None
+    depth: int = -1
+    parent: str = TOP
+    #: The broken links on this page, wherever they hang.
+    faults: int = 0
+    pages_below: int = 0
+    broken_below: int = 0
+    children: list["Node"] = field(default_factory=list)
+
+
+class Level(NamedTuple):
+    pages: int
+    broken: int
+
+
+class Tree:
+    def __init__(self, pages: Iterable[PageRow], broken: Iterable[Finding]) -> None:
+        self._top = Node(TOP, "")
+        self._nodes = {TOP: self._top}
+        for url, referrer, title in pages:
+            self._hang(Node(url, url, title), referrer)
+        for finding in broken:
+            sources = list(dict.fromkeys(referrer.page for referrer in finding.referrers))
+            # A page can also be a broken link, if it refreshes to one. No URL begins with "!".
+            self._hang(Node("!" + finding.url, finding.url, "", finding.reason), *sources[:1])
+            for page in sources:
+                self._nodes.get(page, self._top).faults += 1
+        self.levels = self._add_up()
+        self._opened = self._open_by_default()
+
+    def nodes(self) -> Iterator[Node]:
+        return (node for node in self._nodes.values() if node is not self._top)
+
+    def visible(self, chosen: Mapping[str, int]) -> list[dict[str, Any]]:
+        """The nodes to draw, parents first. `chosen` is how many children the user has opened."""
+        rows, waiting = [], deque([self._top])
+        while waiting:
+            node = waiting.popleft()
+            shown = node.children[: chosen.get(node.key, self._opened.get(node.key, 0))]
+            waiting += shown
+            row = {name: getattr(node, name) for name in Node.__slots__}
+            rows.append({**row, "children": len(node.children), "shown": len(shown)})
+        return rows
+
+    def _hang(self, node: Node, referrer: str | None = None) -> None:
+        parent = self._nodes.get(referrer or TOP, self._top)
+        if self._nodes.setdefault(node.key, node) is node:
+            node.parent, node.depth = parent.key, parent.depth + 1
+            parent.children.append(node)
+
+    def _add_up(self) -> list[Level]:
+        """Count what lies below each node and at each depth, and put troubled branches first."""
+        counts = [[0, 0] for _ in range(1 + max(node.depth for node in self._nodes.values()))]
+        for node in reversed(self._nodes.values()):  # A child always comes after its parent.
+            if node is not self._top:
+                node.children.sort(key=_rank)
+                is_broken, parent = node.reason is not None, self._nodes[node.parent]
+                parent.pages_below += node.pages_below + (not is_broken)
+                parent.broken_below += node.broken_below + is_broken
+                counts[node.depth][is_broken] += 1
+        self._top.children[1:] = sorted(self._top.children[1:], key=_rank)
+        return [Level(*count) for count in counts]
+
+    def _open_by_default(self) -> dict[str, int]:
+        """The ways to broken links first, and then a taste of whatever else there is room for."""
+        opened, room = {TOP: _MOST_SHOWN}, _ROOM
+        is_small = len(self._nodes) <= _ROOM
+        waiting = deque(self._top.children[:_MOST_SHOWN])
+        while waiting and room > 0:
+            node = next((each for each in waiting if each.broken_below), waiting[0])
+            waiting.remove(node)
+            if node.depth < _DEEPEST_OPENED:
+                shown = node.children if is_small else _first_shown(node)
+                opened[node.key] = len(shown)
+                waiting += shown
+                room -= len(shown)
+        return opened
+
+
+def _first_shown(node: Node) -> list[Node]:
+    first = node.children[:_MOST_SHOWN]
+    troubled = sum(bool(child.reason or child.broken_below) for child in first)
+    count = max(troubled, _FEWEST_SHOWN if node.depth else _MOST_SHOWN)
+    # A button for one more would take as much room as that one.
+    return node.children[: count + (len(node.children) == count + 1)]
+
+
+def _rank(node: Node) -> tuple[bool, int, int]:
+    return node.reason is None, -node.broken_below, -node.pages_below

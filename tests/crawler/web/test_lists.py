@@ -1,0 +1,130 @@
+import csv
+import io
+
+import pytest
+
+from tests.crawler.server import Reply, anchors, redirect
+
+
+def read_csv(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def test_a_broken_link_comes_with_its_page_and_line(client, garden):
+    client.crawl(garden.url)
+    [row] = client.get("broken")["rows"]
+    assert (row["url"], row["reason"]) == (garden.url + "/gone", "404 Not Found")
+    assert row["referrers"] == [{"page": garden.url + "/roses", "href": "gone", "line": 3}]
+
+
+def test_the_list_of_links_agrees_with_the_report(client, serve):
+    site = serve({"/moved": redirect("/gone"), "/a": "<p id=here>", "/shy": Reply(403)})
+    site.routes["/"] = anchors("a#here", "a#absent", "moved#x", "shy", "mailto:x") + "<img src=i>"
+    client.crawl(site.url)
+    outcomes = [row["outcome"] for row in client.get("links")["rows"]]
+    assert outcomes == ["ok", "broken", "broken", "unverified", "skipped", "broken"]
+    assert client.urls("broken", outcome="unverified") == [site.url + "/shy"]
+
+
+def test_links_are_filtered_and_paged(client, serve):
+    site = serve({"/": anchors(*(f"p{n}" for n in range(250)), "caf&eacute; menu")})
+    client.crawl(site.url, max_pages=1)
+    assert client.urls("links", page=1) == [f"{site.url}/p{n}" for n in range(100, 200)]
+    assert client.get("links", page=10**30)["page"] == 2
+    assert client.get("links", page=-1)["page"] == client.get("links", page="x")["page"] == 0
+    assert client.get("links", q=" /P24 ")["total"] == 11
+    assert client.urls("links", q="café m") == [site.url + "/caf%C3%A9%20menu"]
+    assert client.urls("links", q="_") == []
+
+
+def test_every_place_of_a_broken_link_can_be_reached(client, serve):
+    site = serve({"/": anchors(*["gone"] * 300)})
+    client.crawl(site.url)
+    [row] = client.get("broken")["rows"]
+    places = row["referrers"]
+    while more := client.get("places", url=row["url"], offset=len(places))["rows"]:
+        places += more
+    assert [place["line"] for place in places] == list(range(1, row["places"] + 1))
+    assert len(places) == 300
+
+
+def test_search_takes_the_start_of_a_word_and_marks_it(client, garden):
+    client.crawl(garden.url)
+    assert client.get("search", q="pru")["total"] == 2
+    [hit] = client.get("search", q="prune clim")["rows"]
+    assert hit["title"] == "Roses"
+    assert [text for text, is_match in hit["snippet"] if is_match] == ["Prune", "climbing"]
+    assert client.urls("search", q='" OR *') == client.urls("search", q="") == []
+
+
+def test_hits_are_paged(client, folder):
+    client.crawl(folder({f"{n:02}.html": "word" for n in range(45)}))
+    pages = [client.urls("search", q="word", page=page) for page in (0, 1, 2, 99)]
+    assert list(map(len, pages)) == [20, 20, 5, 5]
+    assert len({url for page in pages for url in page}) == 45
+
+
+def test_the_tree_hangs_a_broken_link_from_its_page(client, garden):
+    client.crawl(garden.url)
+    tree = client.post("tree")
+    nodes = [(n["title"], n["depth"], n["broken_below"], n["reason"]) for n in tree["nodes"][1:]]
+    assert nodes == [
+        ("Garden", 0, 1, None),
+        ("Roses", 1, 1, None),
+        ("Tools", 1, 0, None),
+        ("", 2, 0, "404 Not Found"),
+    ]
+    assert [(level["pages"], level["broken"]) for level in tree["levels"]] == [
+        (1, 0),
+        (2, 0),
+        (0, 1),
+    ]
+
+
+def test_a_wide_tree_opens_on_its_broken_part_and_the_rest_on_request(client, folder):
+    names = [f"{n}.html" for n in range(60)]
+    root = folder(
+        {"index.html": anchors(*names), **dict.fromkeys(names, ""), "59.html": anchors("x")}
+    )
+    client.crawl(root)
+    nodes = client.post("tree")["nodes"]
+    assert len(nodes) < 20
+    assert [node["parent"] for node in nodes if node["reason"]] == [(root / "59.html").as_uri()]
+    assert len(client.post("tree", **{nodes[1]["key"]: 100})["nodes"]) == 63
+    assert len(client.post("tree", **{nodes[1]["key"]: 0})["nodes"]) == 2
+
+
+def test_a_tree_may_be_deeper_than_the_stack(client, folder):
+    chain = {f"{n}.html": anchors(f"{n + 1}.html") for n in range(1200)}
+    client.crawl(folder(chain) / "0.html")
+    assert len(client.post("tree")["levels"]) == 1201
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "paths"),
+    [
+        ("links", "", ["/roses", "/tools", "/gone"]),
+        ("links", "tool", ["/tools"]),
+        ("tree", "", ["/", "/roses", "/tools", "/gone"]),
+        ("search", "shears", ["/tools"]),
+    ],
+)
+def test_a_list_downloads_as_csv_and_json(client, garden, name, query, paths):
+    client.crawl(garden.url)
+    for rows in read_csv(client.get(f"{name}.csv", q=query)), client.get(f"{name}.json", q=query):
+        assert [row["url"] for row in rows] == [garden.url + path for path in paths]
+
+
+def test_broken_links_download_in_the_formats_of_check(client, garden):
+    client.crawl(garden.url)
+    [row] = read_csv(client.get("broken.csv"))
+    assert (row["url"], row["line"]) == (garden.url + "/gone", "3")
+    assert client.get("broken.json")["broken"][0]["url"] == row["url"]
+    disposition = client.http.get("/api/broken.csv").headers["Content-Disposition"]
+    assert disposition == 'attachment; filename="broken.csv"'
+
+
+def test_a_title_is_no_formula_in_a_spreadsheet(client, serve):
+    client.crawl(serve({"/": "<meta charset=utf-8><title>=1+1, caf\xe9</title>"}).url)
+    assert read_csv(client.get("tree.csv"))[0]["title"] == "'=1+1, caf\xe9"
+    assert client.get("tree.json")[0]["title"] == "=1+1, caf\xe9"
