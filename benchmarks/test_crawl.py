@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.ratios import Target
 from benchmarks.sites import SITES, crawler_command, nginx, output_of, program, site_folder
-from crawler import crawl
+from crawler import check, crawl
 from tests.crawler.server import Site, anchors
 
 # Scrapy as its tutorial sets it up: 8 requests at once to a host, its own link extractor, no log.
@@ -86,6 +86,10 @@ def test_check_with_lychee(measure, name):
     rounds = 5 if name == "small pages" else 1
     report = json.loads(measure(f"crawler check, {name}", "lychee", run, rounds=rounds))
     assert report["successful"] > 10_000
+    # lychee also takes URLs in running text for links. Those lie outside the folder.
+    errors = {error["url"] for errors in report["error_map"].values() for error in errors}
+    theirs = {url.partition("#")[0] for url in errors if url.startswith(folder.as_uri())}
+    assert theirs == {finding.url.partition("#")[0] for finding in check(folder).broken}
 
 
 @pytest.mark.parametrize("workers", [1, 8])

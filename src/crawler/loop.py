@@ -42,7 +42,7 @@ class Loop:
         self._options = options
         self._checking = checking
         self._sitemaps = starting.given_sitemaps(scope, options)
-        admission = Admission(scope, options)
+        self._admission = admission = Admission(scope, options)
         self.journal = Journal(store, scope, options, checking)
         self.frontier = Frontier(self.journal, scope, admission)
         self._graph = Graph(self.journal, is_kept=checking or store.path is not None)
@@ -79,7 +79,7 @@ class Loop:
                 self._count(visit)
                 yield record
         else:
-            task = starting.first_task(self.scope, self._checking)
+            task = starting.first_task(self.scope, self._admission, self._checking)
             self.frontier.visited.add(task.key)
             self.frontier.push(task)
 

@@ -1,8 +1,10 @@
 """The first URLs of a crawl, and the rule for when its start counts as loaded."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from crawler import reasons
+from crawler.admission import Admission
 from crawler.errors import CrawlError
 from crawler.options import Options
 from crawler.reading import PLAIN_TEXT
@@ -18,12 +20,13 @@ _ADVICE = {
 }
 
 
-def first_task(scope: Scope, every_file: bool) -> Task:
+def first_task(scope: Scope, admission: Admission, every_file: bool) -> Task:
     url = scope.start
     if scope.folder:
         url = scope.folder.file_url(url)
         if url.endswith("/") and every_file:
-            url = next(folder_pages(scope), url)
+            pages = (Task(page, page) for page in folder_pages(scope))
+            return next(filterfalse(admission.refusal, pages), Task(url, url))
     return Task(url, key_form(url))
 
 

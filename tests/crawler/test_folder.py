@@ -100,6 +100,7 @@ def test_site_url_catches_a_dead_absolute_link_before_it_ships(folder, serve):
 def test_a_folder_with_no_index_can_be_checked_but_not_crawled(folder):
     root = folder({"a.html": anchors("gone"), "sub/B.HTM": ""})
     assert check(root).pages == 2
+    assert check(root, exclude=[r"/a\.html"]).broken == []
     job = crawl(root)
     assert [record.status for record in job] == [404]
     assert "has no index.html" in job.failure

@@ -38,9 +38,9 @@ def read_cookies(path: str | os.PathLike[str]) -> list[Cookie]:
 
 
 def _cookie(line: str) -> Cookie:
-    fields = [field.strip() for field in line.split("\t" if "\t" in line else None, 6)]
+    fields = [field.strip() for field in line.rstrip().split("\t" if "\t" in line else None)]
     domain, _, path, secure, expiry, name, *value = fields
-    if secure.upper() not in ("TRUE", "FALSE"):
+    if secure.upper() not in ("TRUE", "FALSE") or len(value) > 1:
         raise ValueError
     cookie: Cookie = create_cookie(  # type: ignore[no-untyped-call]
         as_header_text(name),
