@@ -40,8 +40,10 @@ class Texts:
         return self.total, self.nulls, self.changes
 
     def to_list(self) -> list[object]:
-        """For rows of Python objects. A row that has not changed is the same object."""
-        values: list[object] = self.rows.values.copy()
+        """For rows of Python objects. If any is unchanged, the rows' own list is reused."""
+        values: list[object] = self.rows.values
+        if self.changes + self.nulls == self.rows.count:
+            values = [None] * self.rows.count
         i: Index = 0
         for row in range(self.rows.count):
             size = self.sizes.data[row]
