@@ -90,7 +90,9 @@ class Lists:
     def _links(self, text: str, offset: int, limit: int) -> Iterable[LinkRow]:
         with self._shelf.open() as store:
             rows = results.links(store, _as_in_urls(text), offset, limit)
-        return map(self._snapshot().judged, rows)
+        # While a crawl runs, this list does not wait for a new report.
+        snapshot = (self._is_running and self._shelf.last_snapshot) or self._snapshot()
+        return map(snapshot.judged, rows)
 
     def _snapshot(self) -> Snapshot:
         return self._shelf.snapshot(may_lag=self._is_running)

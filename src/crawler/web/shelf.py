@@ -62,8 +62,8 @@ class Shelf:
         self.path = path
         #: Tells the page when another crawl has taken the place of the one that it shows.
         self.id = os.urandom(8).hex()
+        self.last_snapshot: Snapshot | None = None
         self._lock = threading.Lock()
-        self._snapshot: Snapshot | None = None
         self._rests_until = 0.0
 
     def open(self) -> Store:
@@ -82,20 +82,17 @@ class Shelf:
 
     def snapshot(self, may_lag: bool) -> Snapshot:
         with self._lock:
-            if self._snapshot and may_lag and time.monotonic() < self._rests_until:
-                return self._snapshot
+            if self.last_snapshot and may_lag and time.monotonic() < self._rests_until:
+                return self.last_snapshot
             began = time.monotonic()
             with self.open() as store:
-                if not self._snapshot or self._snapshot.revision != results.revision(store):
-                    self._snapshot = Snapshot(store)
+                if not self.last_snapshot or self.last_snapshot.revision != results.revision(store):
+                    self.last_snapshot = Snapshot(store)
             self._rests_until = began + (time.monotonic() - began) * (1 + _REST)
-            return self._snapshot
+            return self.last_snapshot
 
     def search(self, query: str, offset: int = 0, limit: int | None = None) -> Hits:
         with self.open() as store:
             if not results.has_text(store):  # Opening an index would add its tables to the file.
                 return Hits()
-            hits = Index(store).search(
-                query, partial=True, rank="bm25", limit=limit and offset + limit
-            )
-            return Hits(hits[offset:], hits.total)
+            return Index(store).search(query, partial=True, rank="bm25", offset=offset, limit=limit)

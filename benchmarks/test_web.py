@@ -1,0 +1,48 @@
+"""How long `crawler serve` takes to answer on a crawl of 100,000 links, half of them broken."""
+
+import pytest
+
+from crawler.web.app import create_app
+from crawler.web.job import Job
+from crawler.web.session import Session
+
+PAGES, BRANCHES = 50_001, 50
+ROW = "crawler serve, 100,000 links"
+REQUESTS = {
+    "progress": "status",
+    "last page of links": "links?page=999",
+    "filter": "links?q=gone777",
+    "last page of broken links": "broken?page=999",
+    "search, one page matches": "search?q=word49999",
+    "search, every page matches": "search?q=common",
+    "links as CSV": "links.csv",
+}
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    for n in range(PAGES):
+        children = range(n * BRANCHES + 1, min((n + 1) * BRANCHES + 1, PAGES))
+        links = [f"{child}.html" for child in children] + [f"gone{n}.html"] * (n > 0)
+        anchors = "".join(f"<a href={link}></a>\n" for link in links)
+        (folder / f"{n}.html").write_text(f"<title>Page {n}</title>common word{n}\n{anchors}")
+    job = Job(str(folder / "crawl.db"), str(folder / "0.html"), {})
+    job.wait()
+    return job.path
+
+
+def test_first_view(measure, store):
+    def first_view():
+        with Session({"store": store}) as session:
+            return create_app(session).test_client().get("/api/links").json
+
+    assert measure(ROW, "first view", first_view, unit="ms", rounds=3)["total"] == 100_000
+
+
+@pytest.mark.parametrize("who", REQUESTS)
+def test_later_request(measure, store, who):
+    with Session({"store": store}) as session:
+        http = create_app(session).test_client()
+        response = measure(ROW, who, lambda: http.get(f"/api/{REQUESTS[who]}"), unit="ms", rounds=4)
+    assert response.status_code == 200
