@@ -9,14 +9,15 @@
 
 #define MARKUP_PREFIX 3
 #define MARKUP_SHORT_NAME 0x40
-#define MARKUP_ID 0x80
+#define MARKUP_ATTRIBUTE 0x80
 #define MARKUP_SPACE "\t\n\f\r "
 
-/* A filter for `<name` and ` id=`. Each has one of eight bits, which is set in prefix[n] at the
+/* A filter for `<name` and ` attribute`. Each has one of eight bits, which is set in prefix[n] at the
  * low nibble of every byte that may stand n after its first. Some other text gets through too. */
 typedef struct {
     uint8_t prefix[MARKUP_PREFIX][VEC_SIZE];
-    int names, ids;
+    uint8_t second_letter[32]; /* Of the attribute that begins with each letter. */
+    int names, attributes;
 } markup_stops;
 
 static inline void markup_allow(markup_stops *stops, size_t n, const char *bytes, size_t count,
@@ -36,11 +37,14 @@ static inline void markup_stop_at_name(markup_stops *stops, const char *name) {
     for (int nibble = 0; nibble < VEC_SIZE; nibble++) stops->prefix[2][nibble] |= MARKUP_SHORT_NAME;
 }
 
-static inline void markup_stop_at_ids(markup_stops *stops) {
-    markup_allow(stops, 0, "i", 1, MARKUP_ID);
-    markup_allow(stops, 1, "d", 1, MARKUP_ID);
-    markup_allow(stops, 2, MARKUP_SPACE "=", strlen(MARKUP_SPACE "="), MARKUP_ID);
-    stops->ids = 1;
+/* `name` has two letters, or three that begin the names of the attributes to stop at. */
+static inline void markup_stop_at_attribute(markup_stops *stops, const char *name) {
+    const char *third = name[2] ? name + 2 : MARKUP_SPACE "=";
+    markup_allow(stops, 0, name, 1, MARKUP_ATTRIBUTE);
+    markup_allow(stops, 1, name + 1, 1, MARKUP_ATTRIBUTE);
+    markup_allow(stops, 2, third, strlen(third), MARKUP_ATTRIBUTE);
+    stops->second_letter[name[0] & 31] = (uint8_t)name[1];
+    stops->attributes = 1;
 }
 
 /* A byte loop is over with a name before a vector's result is in. */
@@ -126,36 +130,36 @@ SIMD_INLINE vec markup_lookup(const markup_stops *stops, const uint8_t *p, int n
 }
 
 /* The lanes at which a stop may begin. */
-SIMD_INLINE uint64_t markup_filter(const markup_stops *stops, const uint8_t *p, int ids) {
+SIMD_INLINE uint64_t markup_filter(const markup_stops *stops, const uint8_t *p, int attributes) {
     vec first = vec_eq(vec_load(p), vec_splat('<'));
-    if (ids) {
+    if (attributes) {
         vec before_name = vec_at_most(vec_load(p), vec_splat('/'));
-        first = vec_or(first, vec_and(before_name, vec_splat(MARKUP_ID)));
+        first = vec_or(first, vec_and(before_name, vec_splat(MARKUP_ATTRIBUTE)));
     }
     return vec_mask(vec_overlap(vec_and(first, markup_lookup(stops, p, 0)),
                                 vec_and(markup_lookup(stops, p, 1), markup_lookup(stops, p, 2))));
 }
 
 /* Whether `p`, which got through the filter, is plainly no stop, like ` it ` or `data-id=`. */
-SIMD_INLINE int markup_false_id(const uint8_t *p) {
-    return p[0] != '<' && (p[0] == '-' || (p[1] | 0x20) != 'i' || (p[2] | 0x20) != 'd');
+SIMD_INLINE int markup_false_alarm(const markup_stops *stops, const uint8_t *p) {
+    return p[0] != '<' && (p[0] == '-' || stops->second_letter[p[1] & 31] != (p[2] | 0x20));
 }
 
 /* Finds the first possible stop with no regard for what it lies in. Nothing of interest begins
  * before it, so the last `>` before it is followed by text unless it lies in a quoted value. */
 SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
-                                          const markup_stops *stops, int ids) {
+                                          const markup_stops *stops, int attributes) {
     vec apostrophes = vec_splat(0);
     ptrdiff_t stop = i;
     while (end - stop >= VEC_SIZE + MARKUP_PREFIX) {
-        uint64_t mask = markup_filter(stops, data + stop, ids);
+        uint64_t mask = markup_filter(stops, data + stop, attributes);
         apostrophes = vec_or(apostrophes, vec_eq(vec_load(data + stop), vec_splat('\'')));
         if (!mask) {
             stop += VEC_SIZE;
             continue;
         }
         stop += vec_first(mask);
-        if (!ids || !markup_false_id(data + stop)) break;
+        if (!attributes || !markup_false_alarm(stops, data + stop)) break;
         stop++;
     }
     ptrdiff_t close = markup_find_last(data, i, stop, '>');
@@ -168,8 +172,8 @@ SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrd
 static ptrdiff_t markup_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                              const markup_stops *stops) {
     if (!VEC_READY) return ~end;
-    return stops->ids ? markup_skip_to_stop(data, i, end, stops, 1)
-                      : markup_skip_to_stop(data, i, end, stops, 0);
+    return stops->attributes ? markup_skip_to_stop(data, i, end, stops, 1)
+                             : markup_skip_to_stop(data, i, end, stops, 0);
 }
 
 /* Counts the line feeds, and starts again with more care if there was a carriage return. */

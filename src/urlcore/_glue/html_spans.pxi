@@ -8,7 +8,7 @@ cdef extern from "simd_markup.h" nogil:
     ctypedef const markup_stops* Stops "const markup_stops *"
 
     void markup_stop_at_name(markup_stops*, const char*)
-    void markup_stop_at_ids(markup_stops*)
+    void markup_stop_at_attribute(markup_stops*, const char*)
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
     Index skip_name "markup_skip_name" (Bytes, Index, Index, ByteSet)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
@@ -34,12 +34,12 @@ cdef void* allocate_constant(size_t size) except NULL:
     return memory
 
 
-cdef Stops stops_at(bytes names, Flag ids) except NULL:
+cdef Stops stops_at(bytes names, bytes attributes) except NULL:
     cdef markup_stops* stops = <markup_stops*>allocate_constant(sizeof(markup_stops))
     for name in [b"!--", *names.split()]:
         markup_stop_at_name(stops, name)
-    if ids:
-        markup_stop_at_ids(stops)
+    for name in attributes.split():
+        markup_stop_at_attribute(stops, name)
     return stops
 
 

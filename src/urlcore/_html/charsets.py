@@ -11,9 +11,6 @@ WIDER_DECODERS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
 # In these, a byte that looks like markup may be part of another character.
 NOT_ASCII_BASED = ("utf-16le", "utf-16be", "iso-2022-jp", "replacement")
 QUERIES_IN_UTF8 = ("utf-8", "utf-16le", "utf-16be", "replacement")
-# A `meta` that could be read as ASCII cannot be right to name these.
-CORRECTED = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "windows-1252"}
-CHARSET_IN_CONTENT = r"""(?ai)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)"""
 
 
 class Charset:
@@ -76,17 +73,6 @@ def transport_charset(label: object) -> Charset | None:
     if label is not None:
         raise TypeError(f"encoding is a label such as 'utf-8', or None, not {type(label).__name__}")
     return None
-
-
-def charset_of_meta(meta: dict[str, str]) -> Charset | None:
-    """What a `meta` element with these attributes declares."""
-    charset = charset_of(meta["charset"]) if "charset" in meta else None
-    if charset is None and meta.get("http-equiv", "").lower() == "content-type":
-        match = re.search(CHARSET_IN_CONTENT, meta.get("content", ""))
-        charset = charset_of(match[match.lastindex]) if match and match.lastindex else None
-    if charset is not None and charset.name in CORRECTED:
-        return known_charset(CORRECTED[charset.name])
-    return charset
 
 
 @functools.cache

@@ -58,7 +58,7 @@ class LinkScanner:
             elif data:
                 self._begin(data)
 
-    def _begin(self, data: object) -> None:
+    def _begin(self, data: bytes | str) -> None:
         if isinstance(data, bytes):
             needed = LONGEST_BYTE_ORDER_MARK if self._label else core.DECLARATION_REACH
             if len(self._head) + len(data) < needed:

@@ -1,23 +1,40 @@
 """Finds the encoding that a page declares in a `meta` element."""
 
-from urlcore._html.charsets import Charset, charset_of_meta
+import re
+
+from urlcore._html.charsets import Charset, charset_of, known_charset
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.html_findings import Findings
     from urlcore._kernels.html_scan import feed_tokenizer
     from urlcore._kernels.html_state import KEEP_META, PRESCAN, Tokenizer
-    from urlcore._kernels.spans import Index
+    from urlcore._kernels.spans import Index, find_pair, view
 
 # Browsers search this far with no regard for raw text, and after that heed only real elements.
-PRESCAN_SIZE = 1024
+PRESCAN_SIZE = cython.declare(Index, 1024)
 DECLARATION_REACH = 64 * 1024
+# A `meta` that could be read as ASCII cannot be right to name these.
+CORRECTED = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "windows-1252"}
+CHARSET_IN_CONTENT = r"""(?ai)charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)"""
 
 
 @cython.cfunc
-def first_declaration(head: bytes, reach: Index, options: Index) -> Charset | None:
+def charset_of_meta(meta: dict[str, str]) -> Charset | None:
+    """What a `meta` element with these attributes declares."""
+    charset = charset_of(meta["charset"]) if "charset" in meta else None
+    if charset is None and meta.get("http-equiv", "").lower() == "content-type":
+        match = re.search(CHARSET_IN_CONTENT, meta.get("content", ""))
+        charset = charset_of(match[match.lastindex]) if match and match.lastindex else None
+    if charset is not None and charset.name in CORRECTED:
+        return known_charset(CORRECTED[charset.name])
+    return charset
+
+
+@cython.cfunc
+def first_declaration(tok: Tokenizer, head: bytes, reach: Index, options: Index) -> Charset | None:
     """Reads in growing steps, since most declarations come at the very start."""
-    tok = Tokenizer(options)
+    tok.restart(options)
     found = Findings(tok, None, None, None)
     size: Index = 0
     while size < min(reach, len(head)):
@@ -31,8 +48,15 @@ def first_declaration(head: bytes, reach: Index, options: Index) -> Charset | No
 
 
 @cython.cfunc
-def declared_charset(head: bytes) -> Charset | None:
-    if len(head) <= PRESCAN_SIZE and head.lower().find(b"charset") < 0:
+def declared_charset(tok: Tokenizer, head: bytes) -> Charset | None:
+    """Borrows `tok`, which has to be restarted afterwards."""
+    data = view(head)
+    end: Index = min(len(head), DECLARATION_REACH)
+    if (
+        find_pair(data, 0, end, ord("<"), ord("m"))
+        == end
+        == find_pair(data, 0, end, ord("<"), ord("M"))
+    ):
         return None
-    early = first_declaration(head, PRESCAN_SIZE, KEEP_META | PRESCAN)
-    return early or first_declaration(head, DECLARATION_REACH, KEEP_META)
+    early = first_declaration(tok, head, PRESCAN_SIZE, KEEP_META | PRESCAN)
+    return early or first_declaration(tok, head, DECLARATION_REACH, KEEP_META)

@@ -5,6 +5,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.html_foreign import (
         close_element,
+        may_be_foreign,
         name_key,
         namespace_of_start_tag,
         open_element,
@@ -29,13 +30,11 @@ if not cython.compiled:
         TAG_FONT,
         TAG_IN_NOSCRIPT,
         TAG_LINK,
-        TAG_MATH,
         TAG_META,
         TAG_NOSCRIPT,
         TAG_OBJECT,
         TAG_RAW,
         TAG_SCRIPT,
-        TAG_SVG,
         TAG_TEMPLATE,
         TAG_TITLE,
         TAG_VIDEO,
@@ -97,7 +96,7 @@ def begin_tag(tok: Tokenizer, data: Bytes, name: Index, name_end: Index, tag: In
     tok.self_closing = False
     tok.seen = 0
     tok.wanted = 0 if tok.is_end_tag else wanted_attributes(tok, tag)
-    if tok.foreign.size or tag & (TAG_SVG | TAG_MATH):
+    if may_be_foreign(tok):
         tok.tag_key = name_key(data, name, name_end)
     if tok.wanted & ~ATTR_ID and tok.options & (KEEP_PAGE | KEEP_META):
         tok.row = add_row(tok, ROW_ELEMENT, line_at(tok, data, name), tok.values.size)
@@ -129,7 +128,7 @@ def finish_start_tag(tok: Tokenizer) -> Index:
     namespace: Index = 0
     if tok.options & KEEP_TEXT:
         interrupt_text(tok, tag)
-    if (tok.foreign.size or tag & (TAG_SVG | TAG_MATH)) and not tok.options & PRESCAN:
+    if may_be_foreign(tok) and not tok.options & PRESCAN:
         namespace = namespace_of_start_tag(tok)
         open_element(tok, namespace)
     kept = tok.seen & ~(ATTR_ENCODING | ATTR_FONT)

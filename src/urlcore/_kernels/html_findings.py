@@ -113,6 +113,7 @@ class Findings:
     def has_text(self) -> bool:
         return self.tok.options & KEEP_TEXT != 0
 
+    @cython.ccall
     def text(self) -> str:
         return self.words(0, self.tok.text.size)
 

@@ -55,6 +55,14 @@ def innermost(tok: Tokenizer) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def may_be_foreign(tok: Tokenizer) -> Flag:
+    """Whether the tag being read lies in, or begins, an `svg` or `math` element."""
+    return tok.foreign.size > 0 or tok.tag & (TAG_SVG | TAG_MATH) != 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def in_foreign_content(tok: Tokenizer) -> Flag:
     element = innermost(tok)
     return element & (OPEN_SVG | OPEN_MATH) != 0 and not element & OPEN_ISLAND

@@ -135,5 +135,7 @@ ATTRIBUTE_WORDS = cython.declare(Vocabulary, vocabulary(bits_by_name(ATTRIBUTES_
 
 # The start tags that may not be passed over: links, and whatever changes how the rest is read.
 LINK_STOP_NAMES = b"a area base math svg template " + TAGS_BY_BIT[TAG_RAW]
-LINK_STOPS = cython.declare(Stops, stops_at(LINK_STOP_NAMES, False))
-PAGE_STOPS = cython.declare(Stops, stops_at(LINK_STOP_NAMES + b" link meta noscript", True))
+PAGE_STOP_NAMES = LINK_STOP_NAMES + b" link meta noscript"
+LINK_STOPS = cython.declare(Stops, stops_at(LINK_STOP_NAMES, b""))
+PAGE_STOPS = cython.declare(Stops, stops_at(PAGE_STOP_NAMES, b"id"))
+ASSET_STOPS = cython.declare(Stops, stops_at(PAGE_STOP_NAMES + b" object video", b"id src"))

@@ -23,7 +23,7 @@ SLICE_SIZE = cython.declare(Index, 16 * 1024)
 
 
 @cython.ccall
-def as_chunk(html: object) -> object:
+def as_chunk(html: object) -> bytes | str:
     """An exact `str` or `bytes`, which cannot change during the scan."""
     if type(html) is bytes or type(html) is str:
         return html
@@ -47,17 +47,20 @@ class PageReader:
     undeclared: Flag  # The page declares nothing, and has been valid UTF-8 so far,
     unchecked: bytes  # but for the start of its last character.
 
-    def __init__(self, options: Index, head: object, label: Charset | None) -> None:
+    def __init__(self, options: Index, head: bytes | str, label: Charset | None) -> None:
         """`head` is the whole page, or enough of it to show its encoding."""
-        self.tok = Tokenizer(options)
+        self.tok = Tokenizer()
         self.is_text = isinstance(head, str)
         self.transcoder = None
         self.undeclared = False
         self.unchecked = b""
         if isinstance(head, bytes):
-            self.feed_bytes(self.settle_encoding(head, label))
-        elif isinstance(head, str):
+            unmarked = self.settle_encoding(head, label)
+            self.tok.restart(options)
+            self.feed_bytes(unmarked)
+        else:
             self.charset = label or known_charset("utf-8")
+            self.tok.restart(options)
             self.feed_text(head, 1 if head.startswith("\ufeff") else 0)
 
     @cython.cfunc
@@ -69,7 +72,7 @@ class PageReader:
                     label = known_charset(name)
                     head = head[len(mark) :]
                     break
-        charset = label or declared_charset(head)
+        charset = label or declared_charset(self.tok, head)
         self.undeclared = charset is None
         self.charset = charset or known_charset("utf-8")
         if not self.charset.ascii_based:
@@ -137,7 +140,8 @@ def page_options(assets: object, text: object) -> Index:
 
 @cython.cfunc
 def read_whole_page(options: Index, html: object, encoding: object) -> Findings:
-    reader = PageReader(options, as_chunk(html), transport_charset(encoding))
+    label = None if encoding is None else transport_charset(encoding)
+    reader = PageReader(options, as_chunk(html), label)
     reader.finish()
     return reader.findings(None)
 

@@ -21,7 +21,6 @@ if not cython.compiled:
         IN_COMMENT,
         IN_DATA,
         IN_RAW_TEXT,
-        KEEP_ASSETS,
         KEEP_PAGE,
         KEEP_TEXT,
         MAX_NAME_SIZE,
@@ -72,7 +71,7 @@ def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Return the start of the few bytes, if any, whose meaning depends on the next chunk."""
     tok.waiting = False
     tok.counted = i
-    tok.skips_from = end if tok.options & (KEEP_TEXT | KEEP_ASSETS) else i
+    tok.skips_from = end if tok.options & KEEP_TEXT else i
     while i < end and not tok.waiting:
         state = tok.state
         if state == IN_DATA:

@@ -7,7 +7,7 @@ reads on from there in the ordinary way. So the forms need not stop at the same 
 import re
 from typing import TypeAlias
 
-from urlcore._kernels.spans import Bytes, Flag, Index, skip
+from urlcore._kernels.spans import Bytes, Index, skip
 
 Stops: TypeAlias = re.Pattern[bytes]
 Vocabulary: TypeAlias = dict[bytes, int]
@@ -22,11 +22,14 @@ _match_attributes = re.compile(_ATTRIBUTES % b"" + b"(?=>)").match
 skip_name = skip  # For runs of a few bytes.
 
 
-def stops_at(names: bytes, ids: Flag) -> Stops:
-    """Where `skip_markup` stops: at comments, these start tags, and perhaps tags with an `id`."""
+def stops_at(names: bytes, attributes: bytes) -> Stops:
+    """Where `skip_markup` stops: at comments, these start tags, and tags with these attributes.
+
+    An attribute has two letters, or three that its name starts with. No two share a first letter.
+    """
     unnamed = rb"(?!(?i:%s)[\t\n\f\r />])" % b"|".join(names.split())
-    attributes = _ATTRIBUTES % (rb"(?![iI][dD][\t\n\f\r =])" if ids else b"")
-    start_tag = rb"%s[a-zA-Z][-\w]*+(?:>|%s>)" % (unnamed, attributes)
+    others = _ATTRIBUTES % b"".join(b"(?!(?i:%s))" % name for name in attributes.split())
+    start_tag = rb"%s[a-zA-Z][-\w]*+(?:>|%s>)" % (unnamed, others)
     return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s)){0,256}" % start_tag)
 
 

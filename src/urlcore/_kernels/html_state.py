@@ -8,6 +8,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.html_names import (
+        ASSET_STOPS,
         ATTR_ASSETS,
         ATTR_ENCODING,
         ATTR_FONT,
@@ -105,29 +106,35 @@ class Tokenizer:
     gap: Byte  # What to put in place of the white space before the next word, or 0.
     anchor: Index  # The row of the anchor text that is open.
 
-    def __init__(self, options: Index) -> None:
+    def __init__(self) -> None:
+        self.held = ByteVector()
+        self.foreign = IndexVector()
+        self.values = ByteVector()
+        self.rows = IndexVector()
+        self.text = ByteVector()
+        self.exhausted = False
+
+    @cython.cfunc
+    def restart(self, options: Index) -> Flag:
+        """Get ready for the start of a page."""
         self.options = options
-        self.asked = ATTR_ENCODING | ATTR_FONT
-        if options & KEEP_LINKS:
-            self.asked |= ATTR_HREF
+        self.asked = ATTR_ENCODING | ATTR_FONT | (ATTR_HREF if options & KEEP_LINKS else 0)
+        self.stops = PAGE_STOPS if options & (KEEP_PAGE | KEEP_META) else LINK_STOPS
         if options & KEEP_PAGE:
             self.asked |= ATTR_REL | ATTR_ID | ATTR_META
         if options & KEEP_ASSETS:
             self.asked |= ATTR_ASSETS | ATTR_REV
-        self.stops = PAGE_STOPS if options & (KEEP_PAGE | KEEP_META) else LINK_STOPS
+            self.stops = ASSET_STOPS
         self.state = IN_DATA
-        self.waiting = self.exhausted = self.is_end_tag = self.self_closing = False
+        self.waiting = self.is_end_tag = self.self_closing = False
         self.in_noscript = self.has_title = self.after_return = self.unsealed = False
         self.tag = self.tag_size = self.tag_key = self.wanted = self.seen = self.templates = 0
         self.skips_from = self.counted = self.kept_values = self.kept_rows = self.solid = 0
         self.quote = self.gap = 0
         self.row = self.anchor = NO_ROW
         self.line = 1
-        self.held = ByteVector()
-        self.foreign = IndexVector()
-        self.values = ByteVector()
-        self.rows = IndexVector()
-        self.text = ByteVector()
+        self.held.size = self.foreign.size = self.values.size = self.rows.size = self.text.size = 0
+        return True
 
 
 @cython.cfunc

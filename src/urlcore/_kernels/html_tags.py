@@ -8,14 +8,8 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.charsets import all_but
     from urlcore._kernels.html_elements import begin_tag, finish_end_tag, finish_start_tag
-    from urlcore._kernels.html_names import (
-        ATTRIBUTE_WORDS,
-        HTML_SPACE,
-        TAG_MATH,
-        TAG_SVG,
-        TAG_WORDS,
-        WHITE_SPACE,
-    )
+    from urlcore._kernels.html_foreign import may_be_foreign
+    from urlcore._kernels.html_names import ATTRIBUTE_WORDS, HTML_SPACE, TAG_WORDS, WHITE_SPACE
     from urlcore._kernels.html_spans import look_up, skip_attributes, skip_name
     from urlcore._kernels.html_state import (
         AFTER_ATTRIBUTE_NAME,
@@ -116,9 +110,7 @@ def read_attribute(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 @cython.exceptval(check=False)
 def read_attributes(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Read up to the end of the tag or of the chunk."""
-    may_skip: Flag = not (
-        tok.foreign.size or tok.tag & (TAG_SVG | TAG_MATH)
-    )  # There, `/>` matters.
+    may_skip: Flag = True
     tok.state = BEFORE_ATTRIBUTE
     while i < end:
         byte = data[i]
@@ -126,8 +118,11 @@ def read_attributes(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
             return finish_tag(tok, i)
         if may_skip and not tok.wanted:
             may_skip = False
-            i = skip_attributes(data, i, end)
-            continue
+            stop = skip_attributes(data, i, end)
+            # Whether a final slash is part of a value matters only in SVG and MathML.
+            if stop > i and not (data[stop - 1] == ord("/") and may_be_foreign(tok)):
+                tok.self_closing = False
+                return finish_tag(tok, stop)
         tok.self_closing = byte == ord("/")
         if byte in b"\t\n\f\r /":
             i += 1

@@ -35,6 +35,11 @@ def browser_hrefs(html):
     return attribute_values(LexborHTMLParser(html), "a, area", "href")
 
 
+def browser_sources(html):
+    values = attribute_values(LexborHTMLParser(html), "[src]", "src")
+    return [value for value in values if value.strip()]
+
+
 def browser_targets(html):
     tree = LexborHTMLParser(html)
     return {*attribute_values(tree, "[id]", "id"), *attribute_values(tree, "a", "name")} - {""}

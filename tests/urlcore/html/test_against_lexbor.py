@@ -11,6 +11,7 @@ from tests.urlcore.html.scanning import (
     URL,
     browser_hrefs,
     browser_links,
+    browser_sources,
     browser_targets,
     random_sizes,
     scan,
@@ -50,7 +51,17 @@ SOUP = [
         "é",
     ],
     *["<", ">", ">", '"', "'", "=", " ", "/", "\r\n", ' x="', " x='", " x=", '">', "'>"] * 5,
-    *["<a href=@>", '<a href="@">', "<AREA HREF='@'", "<a ", " href=@", " id=@", "<i id='@'>"] * 6,
+    *[
+        "<a href=@>",
+        '<a href="@">',
+        "<AREA HREF='@'",
+        "<a ",
+        " href=@",
+        " id=@",
+        "Src=@",
+        "<i id='@'>",
+    ]
+    * 6,
     *["<span class=\"a b\" title='c'>", "some words " * 4, "n" * 70] * 5,
 ]
 CHILDREN = {
@@ -101,7 +112,9 @@ def test_generated_markup(core, generate, pages):
         sizes = random_sizes(seed, 200 if seed % 2 else 8)
         assert scan(core, html, None, sizes) == page, (seed, html)
         whole = scan(core, html, None, text=True, assets=True)
-        assert (whole.urls, whole.targets) == (page.urls, page.targets), (seed, html)
+        assert set(whole.urls) - {""} == {*page.urls, *browser_sources(html)} - {""}, (seed, html)
+        assert whole.targets == page.targets, (seed, html)
+        assert core.extract_links(html, assets=True) == whole.urls, (seed, html)
         assert scan(core, html, None, sizes, text=True, assets=True) == whole, (seed, html)
 
 

@@ -14,7 +14,7 @@ PAGE = Path(__file__).parents[3] / "docs" / "html.md"
 HTML = [("Content-Type", "text/html")]
 RESPONSES = [
     (
-        "HTTP://Example.com:80/%7ea",
+        "http://Example.com:80/%7ea",
         "200 OK",
         [("Content-Type", "text/html; charset=koi8-r"), ("Content-Encoding", "gzip")],
         gzip.compress("<a href=я#1><a href=./я#2><a href=mailto:a@b>".encode("koi8-r")),

@@ -133,7 +133,7 @@ def test_pages_compare_by_value_and_pickle(core):
     ],
 )
 def test_assets(core, html, expected):
-    assert core.extract_links(html, assets=True) == expected.split()
+    assert core.extract_links(html + PADDING, assets=True) == expected.split()
     assert scan(core, html, None, assets=True).urls == expected.split()
 
 
