@@ -49,7 +49,7 @@ jobs:
         shell: bash
         run: |
           tar -xzf urlcore-*.tar.gz --strip-components=1
-          pipx run "cibuildwheel>=3,<4" --output-dir wheelhouse
+          pipx run "cibuildwheel>=4,<5" --output-dir wheelhouse
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
