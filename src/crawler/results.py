@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from crawler.store import Store
-from crawler.tables import REQUESTED, read_state
+from crawler.tables import read_state
 
 
 class Summary(NamedTuple):
@@ -26,27 +26,10 @@ class LinkRow(NamedTuple):
     reason: str | None
 
 
-class VisitRow(NamedTuple):
-    url: str
-    depth: int
-    referrer: str | None
-    status: int | None
-    outcome: str
-    reason: str | None
-    title: str | None
-    location: str | None
-
-
 class PageRow(NamedTuple):
     url: str
     referrer: str | None
     title: str
-
-
-class DepthRow(NamedTuple):
-    depth: int
-    total: int
-    broken: int
 
 
 def summary(store: Store) -> Summary | None:
@@ -103,26 +86,6 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
 def count_links(store: Store, contains: str = "") -> int:
     query = "SELECT count(*) FROM crawl_links WHERE instr(lower(url), lower(?))"
     return sum(count for (count,) in _rows(store, query, contains))
-
-
-def visits(
-    store: Store,
-    depth: int | None = None,
-    referrer: str | None = None,
-    offset: int = 0,
-    limit: int = 100,
-) -> list[VisitRow]:
-    """The URLs that were asked for, in order, at one depth or from one page if given."""
-    query = f"""SELECT {", ".join(VisitRow._fields)} FROM crawl_visits
-        WHERE {REQUESTED} AND depth = coalesce(?, depth) AND referrer IS coalesce(?, referrer)
-        ORDER BY id LIMIT ? OFFSET ?"""
-    return [VisitRow(*row) for row in _rows(store, query, depth, referrer, limit, offset)]
-
-
-def depths(store: Store) -> list[DepthRow]:
-    query = f"""SELECT depth, count(*), sum(outcome = 'broken') FROM crawl_visits
-        WHERE {REQUESTED} GROUP BY depth ORDER BY depth"""
-    return [DepthRow(*row) for row in _rows(store, query)]
 
 
 def _rows(store: Store, query: str, *values: object) -> list[tuple[Any, ...]]:

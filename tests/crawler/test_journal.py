@@ -60,9 +60,9 @@ def test_a_finished_crawl_is_done_anew(serve, tmp_path):
 def test_a_start_that_fails_leaves_the_earlier_crawl_in_place(site, tmp_path):
     with Store(tmp_path / "s.db") as store:
         list(crawl(f"{site.url}/1", store=store))
-        before = results.visits(store)
+        before = results.pages(store)
         list(crawl(f"{site.url}/typo", store=store, fresh=True))
-        assert results.visits(store) == before != []
+        assert results.pages(store) == before != []
 
 
 @pytest.mark.parametrize(("path", "options"), [("/2", {}), ("/1", {"text": True})])
@@ -97,7 +97,7 @@ def test_a_killed_command_goes_on_where_it_was(site, tmp_path, command, how, sta
         assert reached.wait(30)
         with Store(tmp_path / "s.db") as store:
             deadline = time.monotonic() + 20
-            while len(results.visits(store)) < 5 and time.monotonic() < deadline:
+            while len(results.pages(store)) < 3 and time.monotonic() < deadline:
                 time.sleep(0.05)
         run.send_signal(how)
         assert b"Traceback" not in run.communicate()[1]

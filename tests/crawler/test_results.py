@@ -18,9 +18,7 @@ def test_an_earlier_crawl_is_read_in_pages(serve, tmp_path):
         assert results.links(store, offset=3) == [(home + "late", home + "a", None, "queued", None)]
         assert results.links(store, "gONE") == results.links(store, offset=1, limit=1)
         assert results.count_links(store, "%") == 0
-        assert results.depths(store) == [(0, 1, 0), (1, 2, 1)]
-        assert [row.title for row in results.visits(store, depth=1)] == ["A", None]
-        assert results.visits(store, referrer=home) == results.visits(store, offset=1)
+        assert results.pages(store) == [(home, None, ""), (home + "a", home, "A")]
 
 
 def test_a_store_with_no_crawl_reads_as_empty():
