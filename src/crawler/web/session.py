@@ -62,7 +62,7 @@ class Session:
                 shelf = Shelf(self.saved.path)
             else:
                 shelf = Shelf(os.path.join(tempfile.mkdtemp(dir=self._folder.name), "crawl.db"))
-            self._coming = Shown(shelf, form)
+            self._coming = Shown(shelf, form._replace(replace=False))
             with blame("start"):
                 self._begin(self._coming, fresh=True)
 
@@ -112,7 +112,7 @@ class Session:
         """Put the job's crawl on show once its store holds it."""
         if self.job and self.job.crawl.is_saved:
             self._show(self._coming or self._shown)
-            self._coming = None
+            self._coming, self.blank = None, self.blank._replace(replace=False)
             if self._first_site is None and self.job.crawl.start.startswith(WEB):
                 self._first_site = Scope(self.job.crawl.start, DEFAULTS)
 

@@ -8,6 +8,7 @@ from crawler.results import Summary
 from crawler.web.form import as_sentence
 from crawler.web.job import Job
 from crawler.web.session import Session, Shown
+from crawler.web.shelf import Shelf
 from urlcore import hide_password
 
 
@@ -15,26 +16,28 @@ def read_status(session: Session) -> dict[str, Any]:
     with session.lock:
         # Asked first: if the job has ended by now, all that is read below is final.
         is_running = session.is_running
-        job, shown, saved = session.job, session.shown, session.saved
+        job, shown = session.job, session.shown
+        file = _file(session.saved, shown) if session.saved else None
     summary, found = _read_results(shown)
     form = (shown.form if shown else session.blank)._asdict()
     if summary:
         form.update(start=summary.start, prefix=summary.prefix)
-    status = {
+    return {
         "phase": _running_phase(job) if job and is_running else _resting_phase(shown, summary),
         "form": {**form, "prefix": form["prefix"] and hide_password(form["prefix"])},
         "results": found,
         "progress": job.crawl.progress()._asdict() if job and is_running else None,
         "fault": _fault(job) if job and not is_running else None,
-        "file": None,
+        "file": file,
     }
-    if saved:
-        status["file"] = {
-            "name": os.path.basename(saved.path),
-            "is_empty": saved.is_empty(),
-            "is_shown": shown is not None and shown.shelf.path == saved.path,
-        }
-    return status
+
+
+def _file(saved: Shelf, shown: Shown | None) -> dict[str, Any]:
+    return {
+        "name": os.path.basename(saved.path),
+        "is_empty": saved.is_empty(),
+        "is_shown": shown is not None and shown.shelf.path == saved.path,
+    }
 
 
 def _read_results(shown: Shown | None) -> tuple[Summary | None, dict[str, Any] | None]:

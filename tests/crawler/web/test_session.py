@@ -77,6 +77,13 @@ def test_the_earlier_crawl_is_replaced_on_request_but_not_by_a_failure(open_clie
     assert open_client(store=saved).get("status")["results"]["pages"] == 1
 
 
+def test_fresh_ticks_the_box_for_one_crawl(open_client, garden, saved):
+    client = open_client(store=saved, fresh=True)
+    assert client.get("status")["form"]["replace"]
+    assert not client.crawl(garden.url, replace=True)["form"]["replace"]
+    assert not client.post("show-saved")["form"]["replace"]
+
+
 def test_a_new_file_keeps_the_first_crawl_only(open_client, garden, serve, tmp_path):
     client = open_client(store=tmp_path / "new.db")
     assert client.get("status")["phase"] == "empty"

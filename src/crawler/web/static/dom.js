@@ -13,12 +13,14 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Swaps the content, and gives the keyboard's focus to whatever has the same `name` as before. */
+/** Swaps the content. The keyboard's focus goes to what has the same `name`, or else stays near. */
 export function redraw(container, ...children) {
-  const name = container.contains(document.activeElement) && document.activeElement.name;
+  const focused = document.activeElement;
+  const twins = () =>
+    [...container.querySelectorAll("[name]")].filter((node) => node.name === focused.name);
+  const place = twins().indexOf(focused);
   container.replaceChildren(...children.flat().filter(Boolean));
-  const twins = name ? [...container.querySelectorAll("[name]")] : [];
-  twins.find((node) => node.name === name)?.focus({ preventScroll: true });
+  if (place >= 0) (twins()[place] ?? container).focus({ preventScroll: true });
 }
 
 export const number = (value) => value.toLocaleString("en");

@@ -14,7 +14,9 @@ let isPrefixKept = false;
 
 const followStart = coalesced(async () => {
   const answer = await post("prefix", { start: start.value }).catch(() => ({ prefix: "" }));
-  if (!isPrefixChosen) prefix.value = answer.prefix;
+  if (isPrefixChosen) return;
+  prefix.value = answer.prefix;
+  if (document.activeElement === prefix) prefix.select(); // The user is about to type over it.
 });
 
 start.addEventListener("input", () => {
@@ -22,6 +24,10 @@ start.addEventListener("input", () => {
   followStart();
 });
 prefix.addEventListener("input", () => (isPrefixChosen = isPrefixKept = true));
+// Emptying the field before it has been filled in gives no input event.
+prefix.addEventListener("keydown", ({ key }) => {
+  if (key === "Delete" || key === "Backspace") isPrefixChosen = isPrefixKept = true;
+});
 for (const field of FIELDS) byId(field).addEventListener("input", () => showFault(field, ""));
 
 export function readForm() {
@@ -44,7 +50,7 @@ export function fillForm(values) {
   }
   limit.value ||= values.max_pages || "";
   external.checked ||= values.external;
-  replace.checked ||= values.replace && !values.start;
+  replace.checked ||= values.replace;
 }
 
 /** A crawl has come on show. Its prefix and the consent to replace do not carry over to the next. */

@@ -18,7 +18,8 @@ export function showStatus(status) {
   byId("status").dataset.phase = phase;
   setText(byId("phase"), HEADLINES[phase]);
   setText(byId("counts"), counts(status));
-  setText(byId("file-note"), file && phase !== "starting" ? fileNote(file) : "");
+  byId("file").hidden = !file || phase === "starting";
+  setText(byId("file-note"), file ? fileNote(file) : "");
   setText(byId("replace-name"), file?.name ?? "");
   byId("replace-choice").hidden = !file || file.is_empty;
   showButtons(status);

@@ -53,6 +53,7 @@ export class TreeView extends View {
   #branch(node, children) {
     const isBroken = node.reason !== null;
     const name = link(node.url, "name", node.title || shortened(node.url, this.home));
+    if (node.title) name.title = `${node.title}\n${node.url}`; // The box may cut the title short.
     const text = element("div", {}, name, this.#caption(node));
     const box = element(
       "div",
@@ -104,18 +105,21 @@ export class TreeView extends View {
   }
 
   #button({ key }, count, text) {
-    const onclick = () => {
+    const onclick = async () => {
       this.#chosen.set(key, count);
-      this.refresh();
+      await this.refresh();
+      const opened = this.content.querySelector(".node:focus-within + ul .node");
+      opened?.scrollIntoView({ block: "nearest", inline: "nearest" });
     };
     return element("button", { name: `branch ${key}`, onclick }, text);
   }
 }
 
 function heading({ pages, broken }, depth) {
-  const alarm = broken > 0 && [
-    ", ",
-    element("span", { className: "alarm" }, `${number(broken)} broken`),
+  const counts = [
+    pages > 0 && counted(pages, "page"),
+    pages > 0 && broken > 0 && ", ",
+    broken > 0 && element("span", { className: "alarm" }, `${number(broken)} broken`),
   ];
-  return element("p", {}, element("b", {}, `Depth ${depth}`), " ", counted(pages, "page"), alarm);
+  return element("p", {}, element("b", {}, `Depth ${depth}`), " ", counts);
 }

@@ -20,7 +20,7 @@ export class View {
       element("a", { download: `${name}.${kind}` }, kind.toUpperCase()),
     );
     this.downloads = element("p", { className: "downloads", hidden: true }, "Download", this.files);
-    this.content = element("div", { className: "content" }, message("", "Loading…"));
+    this.content = element("div", { className: "content", tabIndex: -1 }, message("", "Loading…"));
     this.pager = new Pager((page) => this.#turnTo(page));
     this.panel.querySelector(".tools").append(this.summary, this.downloads);
     this.panel.append(this.content, this.pager.node);
