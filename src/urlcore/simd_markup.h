@@ -12,8 +12,8 @@
 #define MARKUP_ATTRIBUTE 0x80
 #define MARKUP_SPACE "\t\n\f\r "
 
-/* A filter for `<name` and ` attribute`. Each has one of eight bits, which is set in prefix[n] at the
- * low nibble of every byte that may stand n after its first. Some other text gets through too. */
+/* A filter for `<name` and ` attribute`. Each has one of eight bits, which is set in prefix[n] at
+ * the low nibble of every byte that may be its nth letter. Some other text gets through too. */
 typedef struct {
     uint8_t prefix[MARKUP_PREFIX][VEC_SIZE];
     uint8_t second_letter[32]; /* Of the attribute that begins with each letter. */

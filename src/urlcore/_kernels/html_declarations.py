@@ -50,13 +50,9 @@ def first_declaration(tok: Tokenizer, head: bytes, reach: Index, options: Index)
 @cython.cfunc
 def declared_charset(tok: Tokenizer, head: bytes) -> Charset | None:
     """Borrows `tok`, which has to be restarted afterwards."""
-    data = view(head)
     end: Index = min(len(head), DECLARATION_REACH)
-    if (
-        find_pair(data, 0, end, ord("<"), ord("m"))
-        == end
-        == find_pair(data, 0, end, ord("<"), ord("M"))
-    ):
+    lower = find_pair(view(head), 0, end, ord("<"), ord("m"))
+    if lower == end and find_pair(view(head), 0, end, ord("<"), ord("M")) == end:
         return None
     early = first_declaration(tok, head, PRESCAN_SIZE, KEEP_META | PRESCAN)
     return early or first_declaration(tok, head, DECLARATION_REACH, KEEP_META)

@@ -19,7 +19,7 @@ BYTE_ORDER_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xf
 MIXED_CHUNKS = "the chunks of one page must be all bytes or all str"
 LONGEST_CHARACTER = cython.declare(Index, 4)
 # Converting a large chunk in slices of this size keeps the copies small, and in the cache.
-SLICE_SIZE = cython.declare(Index, 16 * 1024)
+SLICE_SIZE = cython.declare(Index, 64 * 1024)
 
 
 @cython.ccall

@@ -92,3 +92,16 @@ def test_unknown_escape_hides_no_link(core, size):
     html = b"<meta charset=iso-2022-jp>\x1b\x1b(((((((((((<a href=x>\x1b$"
     assert scan(core, html, None, lambda: size).urls == ["x"]
     assert scan(core, html, None, lambda: size, encoding="iso-2022-jp").urls == ["x"]
+
+
+@pytest.mark.parametrize("rare", ["", "\x80ÿ", "é\u07ff\u0800\uffff", "é東\U00010000\U0010ffff"])
+def test_str_of_any_width_is_read(core, rare):
+    class Markup(str):
+        pass
+
+    text = "".join("x" * run + rare for run in range(400))
+    assert core.extract_text(text) == core.extract_text(Markup(text)) == text
+
+
+def test_meta_in_upper_case_is_heeded(core):
+    assert scan(core, b"<META CHARSET=GBK>").encoding == "gbk"

@@ -1,9 +1,11 @@
 import random
+import sys
 import threading
 import tracemalloc
 
 import pytest
 
+from tests import forms
 from tests.urlcore.html.scanning import URL, random_sizes, scan
 
 LIMIT = 16 * 1024 * 1024
@@ -94,3 +96,23 @@ def test_threads_that_share_a_scanner_take_turns(core):
     for thread in threads:
         thread.join()
     assert scanner.close().urls == ["x"] * 2000
+
+
+def test_other_threads_run_during_a_scan(require):
+    """With forced switches put off, the other thread runs only if the scan frees the GIL."""
+    core = forms.load("compiled")
+    require(core.COMPILED, "the compiled core")
+    scanner = core.LinkScanner(encoding="utf-8")
+    chunk = b"<p>text</p>" * 100_000
+    go, ran = threading.Event(), threading.Event()
+    thread = threading.Thread(target=lambda: go.wait() and ran.set())
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        scanner.feed(chunk)
+        thread.start()
+        go.set()
+        assert any(scanner.feed(chunk) or ran.is_set() for _ in range(5000))
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
