@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 SHOWN_CHARACTERS = 200
+SEARCHED_CHARACTERS = 10_000
 
 # The first pattern is wider than the parser's rule, since a password that holds a slash is a
 # common reason for a URL not to parse. The second finds a URL that sits inside other text.
@@ -33,6 +34,8 @@ class InvalidURL(ValueError):
     __module__ = "urlcore"
 
     def __init__(self, url: str, reason: str, row: int | None = None) -> None:
+        if len(url) > SEARCHED_CHARACTERS:  # The `@` stands for any that was cut off.
+            url = url[:SEARCHED_CHARACTERS] + "@"
         url = hide_password(url)
         if len(url) > SHOWN_CHARACTERS:
             url = url[: SHOWN_CHARACTERS - 3] + "..."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from threading import Lock
+from _thread import allocate_lock  # `threading` would add a millisecond to the import.
 from typing import TYPE_CHECKING, Any
 
 from urlcore._backend import core
@@ -41,7 +41,7 @@ class VisitedSet:
 
     def __init__(self, **options: Any) -> None:
         self._rules = core.rules_named(options)
-        self._lock = Lock()
+        self._lock = allocate_lock()
         self._salt = int.from_bytes(os.urandom(8)) | 1
         self._table = self._new_table(16)
 

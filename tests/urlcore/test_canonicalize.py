@@ -177,6 +177,7 @@ def test_a_bad_base_raises_even_when_bad_rows_do_not(core):
         "jdbc:postgresql://bob:secret@host/",
         "see /x http://bob:secret@host/",
         "http://bob:" + "secret" * 100 + "@host:x/",
+        pytest.param("http://bob:" + "secret" * 9000 + "@host:x/", id="very long"),
     ],
 )
 def test_errors_hide_passwords(core, text):

@@ -96,7 +96,7 @@ def test_sort_query_is_stable_and_moves_fields_whole(core):
     assert result == "http://h/?a=%2F+&a&a-=0&b=2&b=1;c#z&y"
 
 
-@pytest.mark.parametrize("count", [7, 8, 9, 16, 17, 100, 1000])
+@pytest.mark.parametrize("count", [7, 15, 16, 17, 32, 33, 100, 1000])
 def test_sort_query_sorts_any_number_of_fields(core, count):
     pick = random.Random(count)
     fields = [f"{'k' * pick.randrange(3)}{pick.randrange(9)}={place}" for place in range(count)]

@@ -5,7 +5,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.charsets import all_but
     from urlcore._kernels.parser import Parser, place_parts, run_out_of_memory
-    from urlcore._kernels.rules import is_listed
+    from urlcore._kernels.rules import is_listed, may_be_listed
     from urlcore._kernels.spans import (
         Bytes,
         ByteSet,
@@ -15,14 +15,13 @@ if not cython.compiled:
         compare,
         copy,
         find,
-        skip,
+        skip_some,
     )
     from urlcore._kernels.vectors import Indexes
 
-# `parser.numbers` holds three numbers a field: its start, its name's end and its end.
-NAME_BYTES = cython.declare(ByteSet, byte_set(all_but(b"&=")))
-# Runs of eight fields are sorted by insertion, and then merged.
-FIRST_RUN = cython.declare(Index, 3 * 8)
+INSIDE_FIELD = cython.declare(ByteSet, byte_set(all_but(b"&")))
+# `parser.numbers` holds each field's start and end. Runs of 16 fields are sorted by insertion.
+FIRST_RUN = cython.declare(Index, 2 * 16)
 
 
 @cython.cfunc
@@ -30,25 +29,31 @@ FIRST_RUN = cython.declare(Index, 3 * 8)
 @cython.nogil
 @cython.exceptval(check=False)
 def sorts_before(text: Bytes, a: Index, a_end: Index, b: Index, b_end: Index) -> Flag:
-    if a < a_end and b < b_end and text[a] != text[b]:
+    """Compare two fields, neither of them empty, by name."""
+    if text[a] != text[b] and text[a] != ord("=") and text[b] != ord("="):
         return text[a] < text[b]
-    return compare(text, a, a_end, text, b, b_end) < 0
+    while a < a_end and b < b_end and text[a] == text[b] and text[a] != ord("="):
+        a += 1
+        b += 1
+    if b == b_end or text[b] == ord("="):
+        return False
+    return a == a_end or text[a] == ord("=") or text[a] < text[b]
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def insert_field(parser: Parser, start: Index, name_end: Index, end: Index) -> Flag:
+def insert_field(parser: Parser, start: Index, end: Index) -> Flag:
     """Add a field, for which there is room, to the last run. Return whether it moved up."""
     fields = parser.numbers.data
     at = last = parser.numbers.size
-    run = last - last % FIRST_RUN if parser.rules.sort_query else last
-    while at > run and sorts_before(parser.text, start, name_end, fields[at - 3], fields[at - 2]):
-        fields[at], fields[at + 1], fields[at + 2] = fields[at - 3], fields[at - 2], fields[at - 1]
-        at -= 3
-    fields[at], fields[at + 1], fields[at + 2] = start, name_end, end
-    parser.numbers.size += 3
+    run = last & -FIRST_RUN if parser.rules.sort_query else last
+    while at > run and sorts_before(parser.text, start, end, fields[at - 2], fields[at - 1]):
+        fields[at], fields[at + 1] = fields[at - 2], fields[at - 1]
+        at -= 2
+    fields[at], fields[at + 1] = start, end
+    parser.numbers.size += 2
     return at < last
 
 
@@ -65,14 +70,12 @@ def merge_fields(
             right < end
             and sorts_before(text, fields[right], fields[right + 1], fields[left], fields[left + 1])
         ):
-            taken = right
-            right += 3
+            fields[to], fields[to + 1] = fields[right], fields[right + 1]
+            right += 2
         else:
-            taken = left
-            left += 3
-        for offset in range(3):
-            fields[to + offset] = fields[taken + offset]
-        to += 3
+            fields[to], fields[to + 1] = fields[left], fields[left + 1]
+            left += 2
+        to += 2
     return to
 
 
@@ -95,6 +98,17 @@ def sort_fields(text: Bytes, fields: Indexes, size: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_dropped(parser: Parser, i: Index, end: Index) -> Flag:
+    return i == end or (
+        may_be_listed(parser.rules.drop_params, parser.text[i])
+        and is_listed(parser.rules.drop_params, parser.text, i, find(parser.text, i, end, ord("=")))
+    )
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def list_kept_fields(parser: Parser) -> Index:
@@ -104,12 +118,11 @@ def list_kept_fields(parser: Parser) -> Index:
     edited: Index = 0
     i = parser.query + 1
     while i <= end:
-        stop = find(text, i, end, ord("&"))
-        name_end = skip(text, i, end, NAME_BYTES)
-        if i == stop or is_listed(parser.rules.drop_params, text, i, name_end):
+        stop = skip_some(text, i, end, INSIDE_FIELD)
+        if is_dropped(parser, i, stop):
             edited = 1
-        elif parser.numbers.reserve(parser.numbers.size + 3):
-            edited |= insert_field(parser, i, name_end, stop)
+        elif parser.numbers.reserve(parser.numbers.size + 2):
+            edited |= insert_field(parser, i, stop)
         else:
             return run_out_of_memory(parser)
         i = stop + 1
@@ -123,19 +136,17 @@ def write_fields(parser: Parser, first: Index) -> Index:
     """Make the result a copy of itself whose query is the fields listed from `first` on."""
     text, out, fields = parser.text, parser.edited.data, parser.numbers.data
     size = copy(out, 0, text, parser.start, parser.query)
-    for field in range(first, first + parser.numbers.size, 3):
+    for field in range(first, first + parser.numbers.size, 2):
         out[size] = ord("?") if field == first else ord("&")
-        size = copy(out, size + 1, text, fields[field], fields[field + 2])
+        size = copy(out, size + 1, text, fields[field], fields[field + 1])
     end = copy(out, size, text, parser.fragment, parser.end)
-    if end != parser.end - parser.start or compare(out, 0, end, text, parser.start, parser.end):
-        parser.changed = True
     place_parts(parser, parser, -parser.start)
     parser.scheme_end -= parser.start
     parser.fragment = size
     parser.end = end
     parser.start = 0
     parser.text = out
-    return parser.end
+    return end
 
 
 @cython.cfunc
@@ -147,8 +158,10 @@ def edit_query(parser: Parser) -> Index:
     merging: Flag = parser.rules.sort_query and size > FIRST_RUN
     if edited < 0 or not (edited or merging):
         return edited
-    if not (parser.edited.reserve(parser.end - parser.start) and parser.numbers.reserve(2 * size)):
+    text, start, end = parser.text, parser.start, parser.end
+    if not (parser.edited.reserve(end - start) and parser.numbers.reserve(2 * size)):
         return run_out_of_memory(parser)
-    return write_fields(
-        parser, sort_fields(parser.text, parser.numbers.data, size) if merging else 0
-    )
+    size = write_fields(parser, sort_fields(text, parser.numbers.data, size) if merging else 0)
+    if edited or compare(parser.text, 0, size, text, start, end):
+        parser.changed = True
+    return size

@@ -8,7 +8,7 @@ from urlcore._options import Options
 
 if not cython.compiled:
     from urlcore._kernels.scheme import OTHER, scheme_kind
-    from urlcore._kernels.spans import Bytes, Flag, Index, compare, view
+    from urlcore._kernels.spans import Byte, Bytes, Flag, Index, compare, view
     from urlcore._kernels.vectors import IndexVector
 
 
@@ -44,6 +44,16 @@ def index_vector(values: list[int]) -> IndexVector:
         if not vector.push(value):
             raise MemoryError
     return vector
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def may_be_listed(names: Names, initial: Byte) -> Flag:
+    return names.matches_all or (
+        names.size > 0 and names.groups.data[initial] < names.groups.data[initial + 1]
+    )
 
 
 @cython.cfunc
