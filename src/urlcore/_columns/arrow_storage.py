@@ -11,6 +11,7 @@ from typing import Any
 
 import pyarrow
 
+from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
 from urlcore._columns.column import cut
 from urlcore._columns.workers import share
@@ -44,7 +45,7 @@ def decoded(array: Any) -> Any:
         return array
     if array.null_count == len(array):
         return pyarrow.nulls(len(array), STRING)
-    return array.dictionary.cast(pyarrow.large_binary()).take(array.indices)
+    return checked_binary(array.dictionary).take(array.indices)
 
 
 class ArrowStorage:
@@ -71,7 +72,7 @@ class ArrowStorage:
             row += len(piece)
         array = pieces[0]
         if len(pieces) > 1:  # Only a column of bases is cut by another's chunks.
-            array = pyarrow.concat_arrays([piece.cast("large_binary") for piece in pieces])
+            array = pyarrow.concat_arrays(list(map(checked_binary, pieces)))
         return core.arrow_rows(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id])
 
     def keep(self, texts: core.Texts) -> core.Texts:
