@@ -110,8 +110,9 @@ def check(data):
     errors = "raise" if plan.raises % 2 else "null"
     try:
         found = outcome(run, call, column, base, options | {"errors": errors})
-    except ValueError as error:  # Bases in several chunks are checked whole, and then joined.
-        if plan.damage and plan.cut and "column is damaged" in str(error):
+    except ValueError as error:
+        # Bases in several chunks are checked whole, and so is a table that reuses a null chunk.
+        if plan.damage and str(error).startswith(("the Arrow column is damaged", "Column ")):
             return
         raise
     bad_rows = [place for place, result in enumerate(results) if result is False]

@@ -21,23 +21,26 @@ def test_the_seeds_pass(name, require):
         target.check(seed)
 
 
-OVERRUNS = {
-    "heap-buffer-overflow": "batch.write_fingerprints(allocate(7), allocate(1))",
-    "use-after-poison": "ctypes.string_at(fenced(b'abc'), 4)",
+ACCESSES = {
+    "WRITE": "batch.write_fingerprints(allocate(8 - excess), allocate(1))",
+    "READ": "ctypes.string_at(fenced(b'abc'), 3 + excess)",
 }
 
 
 @pytest.mark.skipif(not SANITIZED, reason="runs in `make test-sanitized`")
-@pytest.mark.parametrize("report", OVERRUNS)
-def test_an_overrun_of_one_byte_is_reported(report):
+@pytest.mark.parametrize("access", ACCESSES)
+def test_an_overrun_of_one_byte_is_reported(access):
     code = f"""if True:
         import ctypes
         from fuzz.arrow_arrays import allocate
         from fuzz.memory import core, fenced
-        batch = core.Batch(core.rules_named({{}}), core.object_rows(["/a"]), 0, None)
-        {OVERRUNS[report]}
+        for excess in 0, 1:
+            batch = core.Batch(core.rules_named({{}}), core.object_rows(["/a"]), 0, None)
+            {ACCESSES[access]}
+            print(excess, flush=True)
     """
     root = Path(__file__).parents[1]
     run = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
-    assert run.returncode != 0
-    assert f"AddressSanitizer: {report}" in run.stderr
+    assert run.stdout == "0\n"
+    assert "ERROR: AddressSanitizer" in run.stderr
+    assert f"{access} of size" in run.stderr
