@@ -59,6 +59,7 @@ if not cython.compiled:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def wanted_attributes(tok: Tokenizer, tag: Index) -> Index:
@@ -87,6 +88,7 @@ def wanted_attributes(tok: Tokenizer, tag: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def begin_tag(tok: Tokenizer, data: Bytes, name: Index, name_end: Index, tag: Index) -> Index:
@@ -148,6 +150,7 @@ def finish_start_tag(tok: Tokenizer) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def finish_end_tag(tok: Tokenizer) -> Index:

@@ -46,6 +46,7 @@ def name_key(data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def innermost(tok: Tokenizer) -> Index:

@@ -147,6 +147,7 @@ def wait_at(tok: Tokenizer, i: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def add_row(tok: Tokenizer, kind: Index, tag: Index, start: Index) -> Index:
@@ -164,6 +165,7 @@ def add_row(tok: Tokenizer, kind: Index, tag: Index, start: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def keep_value(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:

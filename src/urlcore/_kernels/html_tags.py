@@ -33,6 +33,7 @@ UNQUOTED_BYTES = cython.declare(ByteSet, byte_set(all_but(HTML_SPACE + b">")))
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def finish_tag(tok: Tokenizer, i: Index) -> Index:
@@ -43,6 +44,7 @@ def finish_tag(tok: Tokenizer, i: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def read_value(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
@@ -58,6 +60,7 @@ def read_value(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def read_before_value(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
@@ -74,6 +77,7 @@ def read_before_value(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Inde
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def read_after_attribute_name(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:

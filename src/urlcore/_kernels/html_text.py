@@ -28,6 +28,7 @@ LITERAL_BYTES = cython.declare(ByteSet, byte_set(all_but(b"&\0")))
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def shows_text(tok: Tokenizer) -> Flag:
@@ -37,6 +38,7 @@ def shows_text(tok: Tokenizer) -> Flag:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def append_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
@@ -90,6 +92,7 @@ def keep_characters(tok: Tokenizer, data: Bytes, i: Index, end: Index, literal: 
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def keep_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
@@ -102,6 +105,7 @@ def keep_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def interrupt_text(tok: Tokenizer, tag: Index) -> Index:
