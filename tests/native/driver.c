@@ -47,10 +47,11 @@ static void read_field(field *to) {
 static void prepare(const char *name) {
     if (strcmp(name, "skip_markup") == 0) {
         memset(&stops, 0, sizeof stops);
-        markup_stops_add(&stops, "!--");
+        markup_stop_at_name(&stops, "!--");
         for (char *tag = strtok((char *)first.bytes, " "); tag; tag = strtok(NULL, " "))
-            markup_stops_add(&stops, tag);
-        stops.ids = second.size > 0;
+            markup_stop_at_name(&stops, tag);
+        for (char *key = strtok((char *)second.bytes, " "); key; key = strtok(NULL, " "))
+            markup_stop_at_attribute(&stops, key);
     } else if (strncmp(name, "skip", 4) == 0 || strcmp(name, "has") == 0) {
         if (!span_set_fill(&set, first.bytes, first.size)) exit(2);
         if (!span_set_fill(&bare, second.bytes, second.size)) exit(2);
@@ -93,6 +94,7 @@ static uint64_t stored(uint64_t word, int width) {
     X(store_word, stored(word_at(data, i, end), first.bytes[0]))                         \
     X(high_product, span_high_product(word_at(data, i, end), word_at(data, 0, end)))     \
     X(skip_markup, markup_skip(data, i, end, &stops))                                    \
+    X(skip_name, markup_skip_name(data, i, end, &set))                                   \
     X(skip_attributes, markup_skip_attributes(data, i, end))                             \
     X(count_lines, markup_count_lines(data, i, end))
 

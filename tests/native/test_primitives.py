@@ -42,6 +42,7 @@ PRIMITIVES = {
         name: ([all_but(b"&=")], calling(getattr(spans, name), NAME_SET), b"a\xa6\0", [b"&", b"="])
         for name in ("skip", "skip_some", "skip_many")
     },
+    "skip_name": ([all_but(b"&=")], calling(html_spans.skip_name, NAME_SET), b"a\xa6\0", [b"="]),
     "skip_unpaired": (PATH, calling(spans.skip_unpaired, PATH_SET), b"a/a.a", [b"/.", b"?", b"\0"]),
     "skip_escaped": (PATH, calling(spans.skip_escaped, PATH_SET), b"%2Fa%C3%A9/", ODD_ESCAPES),
     "find": ([b"\xff"], calling(spans.find, 0xFF), b"\x7f\0\xfe", [b"\xff"]),
