@@ -5,7 +5,7 @@ import random
 from fuzz.forms import COMPILED, FALLBACK, expect_same
 from fuzz.memory import drop_spare_parser, fenced
 
-ASSETS, TEXT, HAS_URL, AS_STR, ONE_CALL = (1 << bit for bit in range(5))
+ASSETS, TEXT, HAS_URL, AS_STR, ONE_CALL, NARROW, LOCAL = (1 << bit for bit in range(7))
 # With a label, chunks reach the tokenizer as they are, fences and all.
 ENCODINGS = (
     ["utf-8"] * 8 + [None] * 3 + ["latin1", "shift_jis", "gb18030", "utf-16le", "iso-2022-jp"]
@@ -19,6 +19,7 @@ PAGES = [
     b'<meta charset=shift_jis><meta http-equiv=refresh content="1;url=r"><a href=\x83\x5c?\xb1>',
     b"<template><a href=t></template><noscript><a href=n></noscript><textarea>&lt;</textarea>",
     b"<p>&#x1F600;&#128;&notin;&not &NotEqualTilde;\0\xc3\xa9<br><a href='http://[x'><plaintext>",
+    f"<a href='//é.example/{'x' * 40}€'>{'y' * 40}\U0001f600</a><a href=/../z>".encode(),
 ]
 SEEDS = [
     bytes([switches, encoding, switches]) + page
@@ -72,7 +73,10 @@ def check(data):
     switches, encoding, chunking = data[:3]
     page, fence = data[3:], fenced
     if switches & AS_STR:
-        page, fence = page.decode("utf-8", "surrogateescape"), str
+        page, fence = (
+            page.decode("latin-1" if switches & NARROW else "utf-8", "surrogateescape"),
+            str,
+        )
     url = "https://example.com/a/b?c" if switches & HAS_URL else None
     options = {
         "encoding": ENCODINGS[encoding % len(ENCODINGS)],
@@ -84,6 +88,8 @@ def check(data):
         found = extract(COMPILED, fence(page), url, options)
         expect_same(found, extract(FALLBACK, page, url, options))
         return
+    if switches & LOCAL:
+        url, options["root"] = "file:///site/a/b.html", "file:///site/"
     expected = scan(FALLBACK, [page], url, options)
     chunks = map(fence, chunks_of(page, chunking))
     expect_same(scan(COMPILED, chunks, url, options, peek=chunking > 200), expected)
