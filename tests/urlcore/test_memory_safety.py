@@ -78,11 +78,14 @@ CALLS = {
 }
 # The smallest leak is 16 bytes a call, so the fewest calls above would lose twice this.
 NOISE = 24_000
+# CPython keeps the last few thousand names that C code has looked up.
+forget_attribute_names = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache
 
 
 def in_use():
     """tracemalloc sees the core's own buffers too, since they come from Python's allocator."""
     gc.collect()
+    forget_attribute_names()
     memory = tracemalloc.get_traced_memory()[0] + pyarrow.total_allocated_bytes()
     return memory, sum(map(sys.getrefcount, INPUTS))
 
