@@ -16,7 +16,11 @@ from crawler.urls import WEB, origin
 #: A query that is found on another path, as an item is on a list, uses up this much less room.
 OTHER_PATH_DISCOUNT = 50
 
-_LOGOUT = r"(?i)(?:(?:log|sign)(?:out|off)|(?<![a-z])(?:log|sign)[-_](?:out|off))(?![a-z])"
+# The word ends where no letter follows, or where a new one begins, as in LogoutServlet.
+_LOGOUT = (
+    r"(?i:(?:log|sign)(?:out|off)|(?<![a-z])(?:log|sign)(?:[-_+]|%20)(?:out|off))"
+    r"(?:(?![A-Za-z])|(?=[A-Z][a-z]))"
+)
 _SIGN_ON = (
     r"(?<![a-z])(?:(?:log|sign)[-_]?[io]n|sso|saml|o?auth|authori[sz]e|authenticate|sessions?/new)"
     r"(?![a-z])"

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable
 
+from crawler import reasons
 from crawler.admission import Admission
 from crawler.journal import Journal
 from crawler.records import SKIPPED
@@ -19,6 +20,7 @@ class Frontier:
     def __init__(self, journal: Journal, scope: Scope, admission: Admission) -> None:
         self.visited = VisitedSet(drop_fragment=True, drop_userinfo=True)
         self.left_out: Counter[str] = Counter()
+        self._too_deep, self._reconsidered = VisitedSet(), VisitedSet()
         self._journal = journal
         self._scope = scope
         self._admission = admission
@@ -38,8 +40,9 @@ class Frontier:
             self._admission.count(key, referrer)
         for key, outcome, reason in journal.read("SELECT key, outcome, reason FROM crawl_visits"):
             self.visited.add(key)
+            self._take_back(key)
             if outcome == SKIPPED:
-                self.left_out[reason] += 1
+                self._leave_out(key, reason)
 
     def __len__(self) -> int:
         """The entries that are not done yet."""
@@ -72,8 +75,23 @@ class Frontier:
         return task
 
     def skip(self, task: Task, reason: str) -> None:
-        self.left_out[reason] += 1
+        self._leave_out(task.key, reason)
         self.note(Visit(task.url, task.key, task.depth, task.referrer, SKIPPED, reason))
+
+    def reconsider(self, hop: Task) -> bool:
+        """A redirect adds no depth, so it may reach a URL that was too deep by way of a link."""
+        return self._admission.refusal(hop) is None and self._take_back(hop.key)
+
+    def _leave_out(self, key: str, reason: str) -> None:
+        self.left_out[reason] += 1
+        if reason == reasons.TOO_DEEP:
+            self._too_deep.add(key)
+
+    def _take_back(self, key: str) -> bool:
+        if key not in self._too_deep or not self._reconsidered.add(key):
+            return False
+        self.left_out -= Counter({reasons.TOO_DEEP: 1})
+        return True
 
     def note(self, visit: Visit) -> int:
         """Write down what became of a URL, and give the row's number."""

@@ -110,7 +110,10 @@ class Loop:
     def _visit(self, task: Task) -> tuple[Record | None, Task | None]:
         """Fetch one URL. Give its record, and the hop that it leads on to."""
         self._halt_if_stopping()
-        fetched = self._redirects.judge(task, self._fetcher.get(task, self._while_waiting))
+        fetched = self._fetcher.get(task, self._while_waiting)
+        if self._redirects.gates.came_too_early(fetched):
+            fetched = self._fetcher.get(task, self._while_waiting)
+        fetched = self._redirects.judge(task, fetched)
         is_start = not self.journal.done
         if is_start:
             fetched = starting.judge_start(self.scope, fetched)
@@ -156,8 +159,9 @@ class Loop:
     def _offer_sitemaps(self, public: bool) -> None:
         self.frontier.offer(self._sitemaps, Task("", "", kind=SITEMAP))
         if "" in self._options.sitemaps:
-            urls = starting.own_sitemaps(self.scope, self._fetcher.listed_sitemaps(self.scope.home))
-            self.frontier.offer(urls, Task("", "", 0, self.scope.home, SITEMAP, public))
+            listed = self._fetcher.listed_sitemaps(self.scope.home)
+            urls, source = starting.own_sitemaps(self.scope, listed)
+            self.frontier.offer(urls, Task("", "", 0, source, SITEMAP, public))
 
     def _count(self, visit: Visit) -> None:
         self._tried += not visit.redirects

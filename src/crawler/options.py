@@ -72,15 +72,18 @@ _RANGES = {
     "max_repeats": (0, math.inf),
     "max_variants": (0, math.inf),
 }
+_MAY_BE_NONE = ("max_pages", "max_depth")
 
 
 def checked(options: Options) -> Options:
     """Refuse numbers out of range, and take a lone string where a list of them is due."""
     for name, (least, most) in _RANGES.items():
         value = getattr(options, name)
-        if value is not None and not least <= value <= most:
+        if value is None and name in _MAY_BE_NONE:
+            continue
+        if value is None or isinstance(value, str) or not least <= value <= most:
             allowed = f"at least {least}" if most == math.inf else f"from {least} to {most}"
-            raise CrawlError(f"--{name.replace('_', '-')} must be {allowed}, not {value}")
+            raise CrawlError(f"--{name.replace('_', '-')} must be {allowed}, not {value!r}")
     return options._replace(
         prefix=None if options.prefix is None else as_text(options.prefix),
         exclude=_listed(options.exclude),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crawler import reasons
 from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED, Finding, Referrer, Report
 from crawler.store import Store
-from crawler.tables import ALIAS, State, read_state, unpack, unpack_lines
+from crawler.tables import ALIAS, LATEST, State, read_state, unpack, unpack_lines
 from crawler.urls import key_form
 from urlcore import canonicalize, fragment_matches
 
@@ -49,7 +49,8 @@ def read_report(store: Store) -> Report:
 
 
 def _skipped(db: sqlite3.Connection, state: State) -> Iterator[Finding]:
-    for row in db.execute("SELECT url, reason FROM crawl_visits WHERE outcome = ?", (SKIPPED,)):
+    query = f"SELECT url, reason FROM crawl_visits WHERE outcome = ? AND (reason != ? OR {LATEST})"
+    for row in db.execute(query, (SKIPPED, reasons.TOO_DEEP)):
         yield Finding(*row)
     reason = reasons.PAGE_CAP if state.finished else reasons.NOT_REACHED
     for (url,) in db.execute("SELECT url FROM crawl_queue WHERE id > ?", (state.done,)):

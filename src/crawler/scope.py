@@ -154,7 +154,7 @@ def _site_url(text: str | None) -> str | None:
 def _has_credentials(options: Options) -> bool:
     names = list(options.headers or ())
     if session := options.session:
-        if session.auth or session.cookies or session.cert:
+        if session.auth or session.cookies or session.cert or session.params:
             return True
         names += session.headers
     return options.cookies is not None or any(n.lower() not in PLAIN_HEADERS for n in names)

@@ -59,11 +59,12 @@ def given_sitemaps(scope: Scope, options: Options) -> list[str]:
     return urls
 
 
-def own_sitemaps(scope: Scope, listed: list[str]) -> list[str]:
-    """Those that robots.txt lists, or else the one in the usual place."""
+def own_sitemaps(scope: Scope, listed: list[str]) -> tuple[list[str], str | None]:
+    """Those that robots.txt lists, with its URL, or else the one in the usual place."""
     top = scope.folder.url if scope.folder else origin(scope.home)
-    urls = filter(None, (canonicalize(text, top, errors="null") for text in listed))
-    return [without_password(url) for url in urls] or [top + "sitemap.xml"]
+    if urls := list(filter(None, (canonicalize(text, top, errors="null") for text in listed))):
+        return list(map(without_password, urls)), top + "robots.txt"
+    return [top + "sitemap.xml"], None
 
 
 def judge_start(scope: Scope, fetched: Fetched) -> Fetched:
@@ -75,8 +76,10 @@ def judge_start(scope: Scope, fetched: Fetched) -> Fetched:
         scope.follow_start(key)
         if key.startswith(WEB) and key.startswith(scope.prefix):
             return fetched
-        where = "outside the prefix" if scope.is_own(key) else "on another site"
-        reason = f"it redirects to {key}, which is {where}; start there, or widen --prefix"
+        reason = f"it redirects to {key}, which is not a web page"
+        if key.startswith(WEB):
+            where = "outside the prefix" if scope.is_own(key) else "on another site"
+            reason = f"it redirects to {key}, which is {where}; start there, or widen --prefix"
     elif fetched.page is None and fetched.media_type != PLAIN_TEXT:
         reason = f"it is not a web page but {fetched.media_type or 'something unknown'}"
     else:

@@ -9,6 +9,8 @@ from typing import Final, NamedTuple
 ALIAS: Final = "alias"
 #: Selects the visits that were requests.
 REQUESTED: Final = "outcome NOT IN ('skipped', 'alias')"
+#: Selects each URL's last visit, which is the one that counts.
+LATEST: Final = "id = (SELECT max(id) FROM crawl_visits AS later WHERE key = crawl_visits.key)"
 
 TABLES = {
     "crawl_state": "(start, prefix, home, settings, owner, done, finished)",

@@ -41,7 +41,9 @@ class Fetched(NamedTuple):
     location: str | None = None
     noindex: bool = False
     public: bool = False
+    #: These two are set for a redirect only. The time is `time.monotonic`'s.
     sets_cookie: bool = False
+    asked_at: float = 0
     #: The fault may be gone on another try.
     passing: bool = False
     retry_after: float | None = None

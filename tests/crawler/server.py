@@ -76,6 +76,11 @@ class Site(ThreadingHTTPServer):
         """What was asked for, in order, apart from robots.txt."""
         return [request.path for request in self.requests if request.path != "/robots.txt"]
 
+    def sent(self, name):
+        """The values that a header has had, with None for a request that lacked it."""
+        assert self.requests
+        return {request.headers[name] for request in self.requests}
+
     def answer(self, request):
         self.requests.append(request)
         route = self.routes.get(request.path)

@@ -179,6 +179,8 @@ def test_revisited_urls_come_after_those_that_links_reach(serve):
         ("http://[bad", {}, "invalid URL"),
         ("ftp://127.0.0.1/", {}, r"give an http\(s\) URL"),
         (".", {"workers": 0}, "--workers must be from 1"),
+        (".", {"timeout": None}, "--timeout must be from"),
+        (".", {"max_pages": "5"}, "--max-pages must be at least 0, not '5'"),
         (".", {"timeout": float("nan")}, "--timeout must be"),
         (".", {"exclude": ["*.pdf"]}, "not a regular expression"),
         (".", {"site_url": "example.com"}, "--site-url must start with"),

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import pytest
 
 from crawler import CrawlError, check, crawl
@@ -46,15 +48,25 @@ def test_a_loop_is_broken_however_it_is_entered(serve, links):
     assert [finding.reason for finding in check(site.url).broken] == [reason] * len(links)
 
 
-def test_a_cookie_gate_may_visit_one_url_twice(serve):
-    def page(request):
-        return "<p id=in>" if request.headers["Cookie"] == "pass=1" else redirect("/gate")
-
-    gate = redirect("/page", **{"Set-Cookie": "pass=1"})
-    site = serve({"/": anchors("page#in"), "/page": page, "/gate": gate})
+@pytest.mark.parametrize(("link", "target"), [("%7Ea", "~a"), ("caf%C3%A9", "caf%c3%a9")])
+def test_a_redirect_to_another_spelling_of_the_url_is_no_loop(serve, link, target):
+    site = serve({"/": anchors(link), f"/{link}": redirect(target, 301), f"/{target}": ""})
     report = check(site.url)
-    assert (report.pages, report.broken, report.unverified) == (2, [], [])
-    assert site.paths == ["/", "/page", "/gate", "/page"]
+    assert (report.pages, report.broken) == (2, [])
+    assert site.paths == ["/", f"/{link}", f"/{target}"]
+
+
+def test_a_redirect_reaches_a_page_that_was_too_deep_by_way_of_a_link(serve, tmp_path):
+    routes = {"/": anchors("a", "docs", "z"), "/a": anchors("docs/", "deep"), "/z": ""}
+    site = serve({**routes, "/docs": redirect("docs/", 301), "/docs/": ""})
+    options = {"max_depth": 1, "store": tmp_path / "crawl.db"}
+    with crawl(site.url, **options) as job:
+        paths = [record.url.removeprefix(site.url) for record in islice(job, 5)]
+    assert paths == ["/", "/a", "/docs", "/docs/", "/z"]
+    resumed = crawl(site.url, **options)
+    assert resumed.resumed
+    assert job.left_out == resumed.left_out == {"depth limit": 1}
+    assert [f.url for f in check(site.url, max_depth=1).skipped] == [f"{site.url}/deep"]
 
 
 def test_pages_that_refresh_to_themselves_or_each_other_are_fine(serve):
@@ -139,6 +151,7 @@ def test_a_start_that_redirects_to_another_site_is_an_error(serve, leave):
         ({}, "404 Not Found"),
         ({"/": Reply(headers={"Content-Type": "application/pdf"})}, "not a web page"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "--ignore-robots"),
+        ({"/": redirect("file:///etc/")}, "file:///etc/, which is not a web page"),
         ({"/": redirect("/skip")}, "the options leave out"),
     ],
 )

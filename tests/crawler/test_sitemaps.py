@@ -52,3 +52,10 @@ def test_an_index_cannot_lead_to_another_site_or_round_in_circles(serve):
 def test_a_bad_sitemap_is_named(serve, body, reason):
     site = serve({"/": "", "/map": body})
     assert list(crawl(site.url, sitemaps=["/map"], max_bytes=5000))[1].error.startswith(reason)
+
+
+def test_a_missing_sitemap_is_blamed_on_robots_txt_or_on_no_page(serve):
+    site = serve({"/": ""})
+    assert [record.referrer for record in crawl(site.url, sitemaps=[""])] == [None, None]
+    site.routes["/robots.txt"] = "Sitemap: /map.xml"
+    assert list(crawl(site.url, sitemaps=[""]))[-1].referrer == f"{site.url}/robots.txt"

@@ -3,9 +3,11 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from crawler.errors import CrawlError
 from crawler.printable import printable
@@ -30,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        args = _parser(words[0] if words else "").parse_args(words)
+        args = _parse(words)
         status: int = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -51,8 +53,34 @@ def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = _parser(words[0] if words else "")
+    args, extra = parser.parse_known_args(words)
+    if extra:
+        parser.error(_unrecognized(extra, has_header=bool(getattr(args, "header", None))))
+    return args
+
+
+def _unrecognized(words: list[str], has_header: bool) -> str:
+    """What follows an unknown flag or an unquoted header may be a secret, so it is not shown."""
+    if flags := [flag[0] for word in words if (flag := re.match("--[^=]*|-.", word))]:
+        return f"unrecognized arguments: {' '.join(flags)}"
+    if has_header:
+        return "too many arguments; put each header in quotes, as in -H 'Name: value'"
+    return f"unrecognized arguments: {' '.join(words)}"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse quotes the arguments, and a URL among them may hold a password."""
+        from urlcore import hide_password
+
+        words = (hide_password(word) if "@" in word else word for word in message.split(" "))
+        super().error(printable(" ".join(words)))
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="crawler", description="Crawl a site or a folder, check its links, search its text."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -8,9 +8,6 @@ from crawler.cli import warn
 from crawler.crawling import Crawl
 from crawler.errors import CrawlError
 from crawler.records import Record
-from crawler.report_formats import left_out_lines
-
-__all__ = ["left_out_lines", "watch"]
 
 
 def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:

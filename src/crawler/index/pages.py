@@ -1,20 +1,20 @@
 """Keeps an index in step with a crawl."""
 
-import os
 from collections.abc import Callable, Iterator
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
 
 from crawler.crawling import Crawl, crawl
+from crawler.folder import path_of
 from crawler.index.folder import is_deleted
 from crawler.index.inverted import Index
 from crawler.index.tally import Tally
-from crawler.reading import HTML_TYPES
-from crawler.records import Record
+from crawler.reading import HTML_TYPES, PLAIN_TEXT
+from crawler.records import OK, Record
+from crawler.urls import origin
 
 _GONE = (404, 410)
 _MOVED_FOR_GOOD = (301, 308)
-_TEXT_TYPES = (*HTML_TYPES, "text/plain")
+_TEXT_TYPES = (*HTML_TYPES, PLAIN_TEXT)
 _MOST_CHARACTERS_HELD = 1 << 22
 
 
@@ -47,7 +47,7 @@ class IndexingCrawl:
             if record.page is not None and record.location is None and not record.noindex:
                 self._change(record.url, (record.page.text or "", record.page.title or ""))
                 self.tally.indexed += 1
-            elif record.replayed and record.outcome == "ok" and record.url in self._earlier:
+            elif record.replayed and record.outcome == OK and record.url in self._earlier:
                 self.tally.indexed += 1
             else:
                 self._leave_out(record)
@@ -68,14 +68,13 @@ class IndexingCrawl:
 
     def _earlier_in_reach(self) -> Iterator[str]:
         """This site's earlier pages. One that nothing links to any more may well be gone."""
-        scheme, host, *_ = urlsplit(self.crawl.start)
-        reach = self.crawl.prefix or f"{scheme}://{host}/"
+        reach = self.crawl.prefix or origin(self.crawl.start)
         yield from sorted(url for url in self._earlier if url.startswith(reach))
 
     def _drop_deleted_files(self) -> None:
         """A file can be seen to be deleted even if the page cap kept the crawl from it."""
         for url in self._earlier_in_reach():
-            if url.startswith("file:") and is_deleted(_path_of(url)):
+            if url.startswith("file:") and is_deleted(path_of(url)):
                 self._drop(url)
 
     def _leave_out(self, record: Record) -> None:
@@ -117,7 +116,7 @@ def _is_withdrawn(record: Record) -> bool:
     """Whether the site itself says that it has no text here. A passing fault says nothing."""
     if record.status in _GONE:
         return True
-    if record.outcome != "ok":
+    if record.outcome != OK:
         return False
     if record.status != 200:
         return record.status in _MOVED_FOR_GOOD
@@ -129,13 +128,8 @@ def _reason(record: Record) -> str | None:
     """Why a record gives no document. A redirect needs none: its target has its own record."""
     if record.status and record.status >= 400:
         return "not found" if record.status in _GONE else f"status {record.status}"
-    if record.outcome != "ok":
+    if record.outcome != OK:
         return "could not be loaded"
     if record.location is not None:
         return "meta refresh" if record.status == 200 else None
     return "marked noindex" if record.noindex else "not HTML or text"
-
-
-def _path_of(file_url: str) -> str:
-    path = unquote(urlsplit(file_url).path, errors="surrogateescape")
-    return path.removeprefix("/") if os.name == "nt" else path

@@ -1,22 +1,21 @@
 """Makes one GET and reads its answer, on a worker thread.
 
-It calls the adapter directly. A `Session` would scan the environment for each request, send
+It calls the adapter directly. A stock `Session` would scan the environment for each request, send
 `.netrc` logins unasked, and read the body of each redirect.
 """
 
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote_from_bytes
 
 import requests
 import urllib3
-from requests.adapters import BaseAdapter, HTTPAdapter
 
 from crawler import reasons
 from crawler.errors import CrawlError
-from crawler.net import failures, transport
+from crawler.net import failures, sessions, transport
 from crawler.net.addresses import Resolver
 from crawler.net.identity import Identity
 from crawler.net.transport import Attempt
@@ -65,15 +64,16 @@ class Client:
         return fetched
 
     def _get(self, task: Task, attempt: Attempt) -> Fetched:
-        route, adapter = self._route(origin(task.url)), self._adapter_for(task.url)
-        is_direct = adapter is self._adapter and not route.proxies
+        route, session = self._route(origin(task.url)), self._options.session
+        sender = session if session and not sessions.is_stock(session, task.url) else None
+        is_direct = sender is None and not route.proxies
         addresses = self._resolver.look_up(route.host, route.port, must_exist=is_direct)
         is_start = origin(task.url) == origin(self._scope.start)
         if task.guarded and addresses.any_private and not is_start:
             return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
-        response = self._send(task.url, adapter, route, attempt)
+        response = self._send(task.url, sender, route, attempt)
         try:
-            head = self._head(task.url, response, public=not addresses.all_private)
+            head = self._head(task.url, response, attempt, public=not addresses.all_private)
             if 200 <= response.status_code < 300:
                 charset = _CHARSET.search(response.headers.get("Content-Type", ""))
                 chunks = _chunks(response, attempt)
@@ -86,10 +86,9 @@ class Client:
                 response.close()
 
     def _send(
-        self, url: str, adapter: BaseAdapter, route: _Route, attempt: Attempt
+        self, url: str, sender: requests.Session | None, route: _Route, attempt: Attempt
     ) -> requests.Response:
         session = self._options.session
-        request = self.identity.request(url)
         settings = {
             "stream": True,
             "timeout": attempt.seconds_left(),
@@ -97,34 +96,52 @@ class Client:
             "cert": session.cert if session and self._scope.gets_credentials(url) else None,
             "proxies": route.proxies,
         }
-        response = adapter.send(request, **settings)  # type: ignore[arg-type]
-        for hook in request.hooks["response"]:  # The session's, and those of digest auth.
-            changed = hook(response, **settings)
-            response = response if changed is None else changed
+        try:
+            if sender:
+                response = self._send_through(sender, url, settings)
+            else:
+                response = self._send_directly(self.identity.request(url), settings)
+        except requests.HTTPError as error:  # A hook has called `raise_for_status`.
+            if error.response is None:
+                raise
+            response = error.response
         if "Set-Cookie" in response.headers:
             self.identity.keep_cookies(url, response)
         return response
 
-    def _head(self, url: str, response: requests.Response, public: bool) -> Fetched:
+    def _send_directly(
+        self, request: requests.PreparedRequest, settings: dict[str, Any]
+    ) -> requests.Response:
+        response = self._adapter.send(request, **settings)
+        for hook in request.hooks["response"]:  # The session's, and those of digest auth.
+            changed = hook(response, **settings)
+            response = response if changed is None else changed
+        return response
+
+    def _send_through(
+        self, session: requests.Session, url: str, settings: dict[str, Any]
+    ) -> requests.Response:
+        """Only `send` sees a request for another origin, since `get` would add credentials."""
+        if not self._scope.gets_credentials(url):
+            return session.send(self.identity.request(url), allow_redirects=False, **settings)
+        arguments = self.identity.session_arguments(session, url)
+        return session.get(arguments.pop("url"), allow_redirects=False, **arguments, **settings)
+
+    def _head(
+        self, url: str, response: requests.Response, attempt: Attempt, public: bool
+    ) -> Fetched:
         status, headers = response.status_code, response.headers
         if status in _REDIRECTS:
             location = _location(headers.get("Location"), url)
             if location is None:
                 return Fetched(status, BROKEN, f"{status} with no valid Location")
-            return Fetched(
-                status, location=location, public=public, sets_cookie="Set-Cookie" in headers
-            )
+            head = Fetched(status, location=location, public=public, asked_at=attempt.began)
+            return head._replace(sets_cookie="Set-Cookie" in headers)
         if not 200 <= status < 300:
             return failures.failed_status(status, headers.get("Retry-After"))
         media_type = re.split(r"[;,]", headers.get("Content-Type", ""))[0].strip().lower()
         noindex = _says_noindex(headers.get("X-Robots-Tag", ""), self.identity.product)
         return Fetched(status, media_type=media_type, noindex=noindex, public=public)
-
-    def _adapter_for(self, url: str) -> BaseAdapter:
-        """Ours, unless the caller's session has mounted a kind of its own."""
-        session = self._options.session
-        adapter = session.get_adapter(url) if session else self._adapter
-        return self._adapter if type(adapter) is HTTPAdapter else adapter
 
     def _route(self, site: str) -> _Route:
         if site not in self._routes:

@@ -19,6 +19,11 @@ def read_cookies(path: str | os.PathLike[str]) -> list[Cookie]:
         with open(path, "rb") as file:
             lines = [line.lstrip().removeprefix("#HttpOnly_") for line in open_text(file)]
     except OSError as error:
+        if "=" in name:  # Cookies themselves, as curl takes them, must not be shown.
+            raise CrawlError(
+                f"cannot read the cookie file: {error.strerror}; name a cookies.txt, or send"
+                " cookies with -H 'Cookie: name=value'"
+            ) from None
         raise CrawlError(f"cannot read {name}: {error.strerror}") from None
     except UndecodableText:
         raise CrawlError(f"{name} is not UTF-8 text; export it again as cookies.txt") from None

@@ -27,7 +27,7 @@ TIMED_OUT = Fetched(None, UNVERIFIED, reasons.TIMEOUT)
 
 
 def failed_status(status: int, retry_after: str | None) -> Fetched:
-    outcome = UNVERIFIED if status in _TURNED_AWAY or status >= 600 else BROKEN
+    outcome = UNVERIFIED if status in _TURNED_AWAY or not 200 <= status < 600 else BROKEN
     reason = f"{status} {http.client.responses.get(status, 'from the server')}"
     return Fetched(
         status, outcome, reason, passing=status in _PASSING, retry_after=_seconds(retry_after)

@@ -23,7 +23,8 @@ class Attempt:
     """One request's deadline. A socket's timeout is per read, so a slow drip would never end."""
 
     def __init__(self, seconds: float) -> None:
-        self.deadline = time.monotonic() + seconds
+        self.began = time.monotonic()
+        self.deadline = self.began + seconds
         self.sock: socket.socket | None = None
 
     def seconds_left(self) -> float:
@@ -45,6 +46,7 @@ class _Current(threading.local):
 
     attempt: Attempt
     resolver: Resolver
+    target: str
 
 
 current = _Current()
@@ -71,6 +73,10 @@ class _Connection(HTTPConnection):
             except OSError as error:
                 failure = error
         raise failure
+
+    def putrequest(self, method: str, url: str, *flags: bool, **more: bool) -> None:
+        """Send the target as a browser would. urllib3 has escaped `[` and `|`, among others."""
+        super().putrequest(method, current.target, *flags, **more)
 
     def getresponse(self) -> urllib3.HTTPResponse:  # type: ignore[override]
         current.attempt.sock = self.sock
@@ -125,7 +131,10 @@ class Adapter(HTTPAdapter):
 
     def request_url(self, request: PreparedRequest, proxies: Any) -> str:
         url = request.url or ""
-        return super().request_url(request, proxies) if proxies else url[len(origin(url)) - 1 :]
+        path = url[len(origin(url)) - 1 :]
+        is_whole = proxies and not super().request_url(request, proxies).startswith("/")
+        current.target = url if is_whole else path
+        return current.target
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **options)

@@ -5,6 +5,16 @@ from ipaddress import ip_address
 import pytest
 import trustme
 
+from tests.crawler.server import anchors, redirect
+
+
+@pytest.fixture
+def sites(serve):
+    """The start's site, and another that it both links and redirects to."""
+    other = serve(fallback="")
+    home = serve({"/": anchors(f"{other.url}/link", "hop"), "/hop": redirect(f"{other.url}/hop")})
+    return home, other
+
 
 @pytest.fixture
 def names(monkeypatch):

@@ -173,3 +173,10 @@ def test_a_dead_proxy_does_not_condemn_links_or_show_its_password(serve, names, 
     [record] = crawl("http://site.test/", retries=0)
     assert record.outcome == "unverified"
     assert record.error.startswith("the proxy cannot be used")
+
+
+def test_the_target_goes_out_as_a_browser_sends_it(serve):
+    targets = ["/a[1]|%7e%2f", "/q?a[]={1}|^&s=%2b"]
+    site = serve({"/": anchors(*targets)}, fallback="")
+    list(crawl(site.url, workers=1))
+    assert site.paths == ["/", *targets]

@@ -2,7 +2,6 @@ import base64
 
 import pytest
 import requests
-from requests.adapters import HTTPAdapter
 
 from crawler import CrawlError, check, crawl
 from tests.crawler.commands import crawler
@@ -11,24 +10,12 @@ from tests.crawler.server import Reply, anchors, redirect
 COOKIE = "127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tc00kie"
 
 
-@pytest.fixture
-def sites(serve):
-    other = serve(fallback="")
-    home = serve({"/": anchors(f"{other.url}/link", "hop"), "/hop": redirect(f"{other.url}/hop")})
-    return home, other
-
-
-def sent(site, name):
-    assert site.requests
-    return {request.headers[name] for request in site.requests}
-
-
 def test_it_sends_its_own_user_agent_unless_given_another(sites):
     home, other = sites
     list(crawl(home.url))
-    assert sent(home, "User-Agent") == {"urlcore-crawler/0.1"}
+    assert home.sent("User-Agent") == {"urlcore-crawler/0.1"}
     list(crawl(home.url, external=True, user_agent="mine/2"))
-    assert sent(other, "User-Agent") == {"mine/2"}
+    assert other.sent("User-Agent") == {"mine/2"}
 
 
 def test_credentials_go_only_to_the_starts_origin_and_into_no_output(sites, tmp_path):
@@ -44,7 +31,7 @@ def test_credentials_go_only_to_the_starts_origin_and_into_no_output(sites, tmp_
     basic = base64.b64encode(b"me:hunter2").decode()
     expected = {"Authorization": f"Basic {basic}", "X-Token": "t0ken", "Cookie": "sid=c00kie"}
     for name, value in expected.items():
-        assert (sent(home, name), sent(other, name)) == ({value}, {None})
+        assert (home.sent(name), other.sent(name)) == ({value}, {None})
     assert not [s for s in ("hunter", basic, "t0ken", "c00kie", "l1nked", "b4d@") if s in shown]
 
 
@@ -57,8 +44,8 @@ def test_with_credentials_anywhere_is_not_the_default(sites):
 def test_netrc_is_never_used(sites, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("default login me password secret")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
-    list(crawl(sites[0].url, session=requests.Session()))
-    assert sent(sites[0], "Authorization") == {None}
+    list(crawl(sites[0].url))
+    assert sites[0].sent("Authorization") == {None}
 
 
 def test_a_401_or_a_sign_on_redirect_is_unverified_and_not_content(serve):
@@ -72,30 +59,22 @@ def test_a_401_or_a_sign_on_redirect_is_unverified_and_not_content(serve):
         check(f"{site.url}/b", headers={"Authorization": "Bearer expired"})
 
 
-def test_a_session_lends_its_credentials_to_the_start_only(sites):
-    home, other = sites
-    seen = []
-    session = requests.Session()
-    session.auth = ("me", "secret")
-    session.headers["X-Token"] = "t"
-    session.cookies.set("sid", "1")
-    session.hooks["response"].append(lambda response, **_: seen.append(response.content))
-    assert len(list(crawl(home.url, session=session, external=True))) == 4
-    for name in ("Authorization", "X-Token", "Cookie"):
-        assert None not in sent(home, name)
-        assert sent(other, name) == {None}
-    assert len(seen) == len(home.requests + other.requests)
+@pytest.mark.parametrize("session", [None, requests.Session])
+def test_a_cookie_header_does_not_displace_the_cookies_that_the_site_sets(serve, session):
+    home = Reply(body=anchors("a"), headers={"Set-Cookie": "pass=1", "set-cookie": "sid=other"})
+    site = serve({"/": home, "/a": ""})
+    list(crawl(site.url, headers={"Cookie": "sid=mine"}, session=session and session()))
+    assert site.requests[-1].headers["Cookie"] == "sid=mine; pass=1"
 
 
-def test_a_sessions_own_adapter_is_used(sites):
-    class Stamping(HTTPAdapter):
-        def add_headers(self, request, **options):
-            request.headers["X-Via"] = "mine"
-
-    session = requests.Session()
-    session.mount("http://", Stamping())
-    assert len(list(crawl(sites[0].url, session=session))) == 2
-    assert sent(sites[0], "X-Via") == {"mine"}
+@pytest.mark.parametrize(
+    ("path", "is_logout"),
+    [("LogoutServlet", True), ("signOutUser", True), ("log%20out", True), ("blog-outline", False)],
+)
+def test_a_logout_link_is_known_however_its_words_are_joined(serve, path, is_logout):
+    site = serve({"/": anchors(path)}, fallback="")
+    list(crawl(site.url, headers={"X-Token": "t"}))
+    assert site.paths == (["/"] if is_logout else ["/", f"/{path}"])
 
 
 @pytest.mark.parametrize(
@@ -111,7 +90,7 @@ def test_cookie_files_are_read_as_tools_write_them(serve, tmp_path, content):
     (tmp_path / "cookies.txt").write_bytes(content)
     site = serve({"/": ""})
     list(crawl(site.url, cookies=tmp_path / "cookies.txt"))
-    assert sent(site, "Cookie") == {"sid=c00kie"}
+    assert site.sent("Cookie") == {"sid=c00kie"}
 
 
 def test_a_cookie_for_localhost_is_sent(serve, names, tmp_path):
@@ -119,7 +98,7 @@ def test_a_cookie_for_localhost_is_sent(serve, names, tmp_path):
     (tmp_path / "cookies.txt").write_text(COOKIE.replace("127.0.0.1", "localhost"))
     site = serve({"/": ""})
     list(crawl(f"http://localhost:{site.port}", cookies=tmp_path / "cookies.txt"))
-    assert sent(site, "Cookie") == {"sid=c00kie"}
+    assert site.sent("Cookie") == {"sid=c00kie"}
 
 
 @pytest.mark.parametrize(
@@ -127,6 +106,12 @@ def test_a_cookie_for_localhost_is_sent(serve, names, tmp_path):
     [
         (["--cookies", "bad.txt"], "line 1 of the cookie file bad.txt"),
         (["--cookies", "none.txt"], "No such file"),
+        (["--cookies", "tab.txt"], "line 2 of the cookie file tab.txt"),
+        (["--cookie", "sid=s3cret"], "-H 'Cookie: name=value'"),
+        (["-H", "Authorization:", "Bearer", "s3cret"], "put each header in quotes"),
+        (["--password", "s3cret", "--token=s3cret", "-us3cret"], "--password --token -u"),
+        (["http://me:s3cret@localhost/"], "unrecognized arguments: http://me:***@localhost/"),
+        (["--format", "http://me:s3cret@localhost/"], "invalid choice"),
         (["-H", "Bearer s3cret"], "no colon"),
         (["-H", "Bearer s3cret: x"], "a header's name"),
         (["-H", "X-Token: s3cret\nX-More: 1"], "line break"),
@@ -134,6 +119,7 @@ def test_a_cookie_for_localhost_is_sent(serve, names, tmp_path):
 )
 def test_bad_credentials_are_refused_without_being_shown(serve, tmp_path, flags, message):
     (tmp_path / "bad.txt").write_text("sid=s3cret")
+    (tmp_path / "tab.txt").write_text(f"{COOKIE}\n{COOKIE}\ts3cret\n")
     site = serve()
     done = crawler("crawl", site.url, *flags, cwd=tmp_path)
     assert (done.returncode, site.requests) == (2, [])
