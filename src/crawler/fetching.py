@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from crawler.foresight import Foresight
 from crawler.options import Options
 from crawler.scope import Scope
 from crawler.tasks import Fetched, Task
@@ -14,16 +15,10 @@ if TYPE_CHECKING:
 
 
 class Fetcher:
-    def __init__(
-        self,
-        scope: Scope,
-        options: Options,
-        next_hop: Callable[[Task, Fetched], Task | None],
-    ) -> None:
-        """`next_hop` names a redirect's target, so that it can be fetched before its turn."""
+    def __init__(self, scope: Scope, options: Options, foresight: Foresight) -> None:
         self._scope = scope
         self._options = options
-        self._next_hop = next_hop
+        self._foresight = foresight
         # With a start on the web, bad headers or cookies are refused before anything else is done.
         self._scheduler = None if scope.folder else self._new_scheduler()
 
@@ -54,4 +49,4 @@ class Fetcher:
     def _new_scheduler(self) -> Scheduler:
         from crawler.net.scheduler import Scheduler
 
-        return Scheduler(self._scope, self._options, self._next_hop)
+        return Scheduler(self._scope, self._options, self._foresight)

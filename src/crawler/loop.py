@@ -12,6 +12,7 @@ from collections.abc import Generator, Iterator
 from crawler import reasons, starting
 from crawler.admission import Admission
 from crawler.fetching import Fetcher
+from crawler.foresight import Foresight
 from crawler.frontier import Frontier
 from crawler.graph import Graph
 from crawler.journal import Journal
@@ -22,11 +23,8 @@ from crawler.redirects import Redirects
 from crawler.scope import Scope
 from crawler.store import Store
 from crawler.tables import Visit, pack
-from crawler.tasks import PAGE, SITEMAP, Fetched, Task
+from crawler.tasks import LOOKAHEAD, PAGE, SITEMAP, Fetched, Task
 from crawler.urls import without_password
-
-#: How many queue entries the workers may run ahead of a slow one.
-LOOKAHEAD = 1000
 
 
 class _Halt(Exception):
@@ -47,7 +45,8 @@ class Loop:
         self.frontier = Frontier(self.journal, scope, admission)
         self._graph = Graph(self.journal, is_kept=checking or store.path is not None)
         self._redirects = Redirects(self.journal, self.frontier, admission, options)
-        self._fetcher = Fetcher(scope, options, self._redirects.foresee)
+        foresight = Foresight(self.frontier, admission, self._redirects, self._room)
+        self._fetcher = Fetcher(scope, options, foresight)
         self._window: deque[Task] = deque()
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
@@ -84,9 +83,9 @@ class Loop:
             self.frontier.push(task)
 
     def _drain(self) -> Iterator[Record]:
-        cap, window = self._options.max_pages or math.inf, self._window
+        window = self._window
         while True:
-            room = min(LOOKAHEAD, cap - self._tried)
+            room = min(LOOKAHEAD, self._room())
             while len(window) < room and (task := self.frontier.pop()):
                 window.append(task)
                 self._fetcher.ahead(task)
@@ -100,6 +99,9 @@ class Loop:
             if self.failure:
                 raise _Halt
             self.journal.checkpoint(self.journal.done + 1)
+
+    def _room(self) -> float:
+        return (self._options.max_pages or math.inf) - self._tried
 
     def _finish(self) -> None:
         if len(self.frontier):

@@ -16,6 +16,9 @@ LEAF: Final = "leaf"
 SITEMAP: Final = "sitemap"
 ROBOTS: Final = "robots"
 
+#: How many URLs the workers may run ahead of a slow one.
+LOOKAHEAD = 1000
+
 
 class Task(NamedTuple):
     #: As a browser would send it.

@@ -134,3 +134,13 @@ def test_a_local_check_imports_nothing_heavy(folder):
     )
     done = subprocess.run([sys.executable, "-c", script, folder({"index.html": ""})], stderr=-1)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("stream", [0, 1, 2])
+def test_a_closed_stream_is_like_an_empty_one(folder, stream):
+    root = folder({"index.html": anchors("gone")})
+    for words in (["crawl", root], ["links", "-", "--classic"], ["search", root]):
+        done = crawler(*words, input="", preexec_fn=lambda: os.close(stream))
+        assert done.returncode == 0
+        assert "Traceback" not in done.stderr
+        assert "cannot load" not in done.stdout

@@ -29,6 +29,7 @@ BROKEN_PIPE = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -51,6 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 def warn(message: str) -> None:
     """Write one line to standard error, with any control codes spelled out."""
     print(printable(message), file=sys.stderr)
+
+
+def _stand_in_for_closed_streams() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def _parse(words: list[str]) -> argparse.Namespace:

@@ -72,8 +72,6 @@ def _crawled_index(store: Store, args: argparse.Namespace) -> Index:
 
 
 def _queries(encoding: str | None) -> Iterator[str]:
-    if sys.stdin is None:
-        return iter(())
     if sys.stdin.isatty():
         return filter(None, _typed_lines())
     return stripped_lines(sys.stdin.buffer, "standard input", encoding)

@@ -25,6 +25,8 @@ class Job:
     order: int
     tries: int = 0
     result: Fetched | None = None
+    #: The links of its result have been queued ahead of their turn.
+    is_explored: bool = False
 
 
 class Host:

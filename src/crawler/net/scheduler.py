@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from itertools import count
 
+from crawler.foresight import Foresight
 from crawler.net.client import Client
 from crawler.net.failures import BUSY
 from crawler.net.hosts import MAX_PAUSE, Host, Job
@@ -17,26 +18,26 @@ from crawler.net.workers import Workers
 from crawler.options import Options
 from crawler.records import SKIPPED
 from crawler.scope import Scope
-from crawler.tasks import ROBOTS, Fetched, Task
+from crawler.tasks import LOOKAHEAD, ROBOTS, Fetched, Task
 from crawler.urls import origin
 
 #: The wait before the first retry. It doubles with each further one.
 RETRY_SECONDS = 0.25
 #: The same for a busy host that does not say how long to wait.
 BUSY_SECONDS = 0.5
+#: A result that takes longer than this holds the crawl up.
+SLOW_SECONDS = 0.2
 _TICK = 0.05
 
 
 class Scheduler:
-    def __init__(
-        self, scope: Scope, options: Options, next_hop: Callable[[Task, Fetched], Task | None]
-    ) -> None:
+    def __init__(self, scope: Scope, options: Options, foresight: Foresight) -> None:
         self._scope = scope
         self._options = options
-        self._next_hop = next_hop
+        self._foresight = foresight
         self._client = Client(scope, options)
         self._workers = Workers(self._fetch, options.timeout)
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[tuple[str, bool], Job] = {}
         self._hosts: dict[str, Host] = {}
         self._wanted: set[Host] = set()
         self._retries: list[tuple[float, Job]] = []
@@ -44,10 +45,10 @@ class Scheduler:
         self._untaken = 0
 
     def add(self, task: Task, order: int | None = None) -> Job:
-        """Queue a request, unless one for that URL is queued already."""
-        if (job := self._jobs.get(task.key)) is None:
+        """Queue a request, unless one for that URL is queued already, under the same guard."""
+        if (job := self._jobs.get((task.key, task.guarded))) is None:
             job = Job(task, self._host(task.url), next(self._order) if order is None else order)
-            self._jobs[task.key] = job
+            self._jobs[task.key, task.guarded] = job
             self._enqueue(job, first=order is not None)
         return job
 
@@ -55,14 +56,17 @@ class Scheduler:
         """Wait for a task's result, and keep the workers busy meanwhile."""
         job = self.add(task, order=-1)
         self._collect(0)
+        slow_at = time.monotonic() + SLOW_SECONDS
         while job.result is None:
+            if not self._wanted and time.monotonic() > slow_at:
+                self._run_ahead()
             pause = self._dispatch()
             if job.result is None:
                 while_waiting()
                 self._collect(pause)
         if self._untaken <= 2 * self._options.workers:
             self._dispatch()
-        del self._jobs[task.key]
+        del self._jobs[task.key, task.guarded]
         self._untaken -= 1
         return job.result
 
@@ -152,9 +156,22 @@ class Scheduler:
             return
         job.result = fetched
         self._untaken += 1
-        hop = self._next_hop(job.task, fetched)
-        if hop and not (self._scope.folder and self._scope.folder.holds(hop.key)):
-            self.add(hop, job.order)
+        if hop := self._foresight.hop(job.task, fetched):
+            self._add_foreseen(hop, job.order)
+
+    def _run_ahead(self) -> None:
+        """Nothing is left to ask for, so go on to the links of pages that await their turn."""
+        for job in list(self._jobs.values()):
+            if job.result is not None and not job.is_explored:
+                for link in self._foresight.links(job.task, job.result):
+                    if len(self._jobs) >= LOOKAHEAD:
+                        break
+                    self._add_foreseen(link)
+                job.is_explored = True
+
+    def _add_foreseen(self, task: Task, order: int | None = None) -> None:
+        if not (self._scope.folder and self._scope.folder.holds(task.key)):
+            self.add(task, order)
 
     def _learn_robots(self, job: Job, fetched: Fetched) -> None:
         host = job.host
