@@ -5,13 +5,15 @@ robots.txt and private addresses need the network, so the fetcher applies those 
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from crawler import reasons
 from crawler.errors import CrawlError
+from crawler.nesting import Nesting
 from crawler.options import Options
 from crawler.scope import Scope
 from crawler.tasks import LEAF, SITEMAP, Task
-from crawler.urls import WEB, origin
+from crawler.urls import WEB, origin, repeated_segments
 
 #: A query that is found on another path, as an item is on a list, uses up this much less room.
 OTHER_PATH_DISCOUNT = 50
@@ -33,6 +35,8 @@ class Admission:
         self._options = options
         self._excluded = [_compile(pattern) for pattern in options.exclude]
         self._variants: Counter[str] = Counter()
+        self._nesting = Nesting(options.max_variants)
+        self._dead_end = ""
 
     def refusal(self, task: Task) -> str | None:
         """Why the URL is not to be fetched, or None if it is."""
@@ -60,6 +64,8 @@ class Admission:
         path, has_query, _ = key.partition("?")
         if task.kind != LEAF and self._repeats(path) > options.max_repeats:
             return reasons.REPEATING_PATH
+        if task.kind != LEAF and task.referrer == self._dead_end:
+            return reasons.NESTING_PAGE
         if has_query and self._variants[path] > options.max_variants * OTHER_PATH_DISCOUNT:
             return reasons.QUERY_VARIANTS
         return None
@@ -70,6 +76,11 @@ class Admission:
         if has_query:
             leads_on = referrer is not None and referrer.startswith(path + "?")
             self._variants[path] += OTHER_PATH_DISCOUNT if leads_on else 1
+
+    def see_page(self, url: str, title: str, hrefs: Callable[[], list[str]]) -> None:
+        """Take note of a page before its links are judged. Few pages' `hrefs` are needed."""
+        if self._nesting.is_dead_end(url, title, hrefs):
+            self._dead_end = url
 
     def is_sign_on(self, source: str, location: str) -> bool:
         """Whether a redirect says that our credentials were not accepted."""
@@ -83,8 +94,7 @@ class Admission:
         return origin(task.key) == origin(task.referrer)
 
     def _repeats(self, path: str) -> int:
-        segments = path.removeprefix(self._scope.prefix).split("/")
-        return len(segments) - len(set(segments))
+        return repeated_segments(path.removeprefix(self._scope.prefix))
 
 
 def _sign_on_words(url: str) -> set[str]:

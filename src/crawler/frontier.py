@@ -2,13 +2,14 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable
+from functools import partial
 
 from crawler import reasons
 from crawler.admission import Admission
 from crawler.journal import Journal
 from crawler.records import SKIPPED
 from crawler.scope import Scope
-from crawler.tables import ALIAS, Visit
+from crawler.tables import ALIAS, Visit, unpack
 from crawler.tasks import LEAF, PAGE, SITEMAP, Task
 from crawler.urls import key_form, request_form
 from urlcore import VisitedSet
@@ -43,6 +44,11 @@ class Frontier:
             self._take_back(key)
             if outcome == SKIPPED:
                 self._leave_out(key, reason)
+        for url, title, hrefs in journal.read(
+            "SELECT page, title, hrefs FROM crawl_graph JOIN crawl_visits ON id = visit"
+            " WHERE title NOTNULL ORDER BY visit"
+        ):
+            self._admission.see_page(url, title, partial(unpack, hrefs))
 
     def __len__(self) -> int:
         """The entries that are not done yet."""

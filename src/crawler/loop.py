@@ -150,6 +150,7 @@ class Loop:
             if sitemap.is_index:
                 like = like._replace(depth=task.depth, kind=SITEMAP)
         elif page and task.kind == PAGE:
+            self._admission.see_page(task.url, page.title, lambda: page.hrefs)
             links = self._graph.add(number, task.url, page)
             if page.refresh and page.refresh.url:
                 self.frontier.offer([without_password(page.refresh.url)], like)

@@ -9,6 +9,7 @@ LOGOUT = "logout link"
 TOO_DEEP = "depth limit"
 URL_TOO_LONG = "URL too long"
 REPEATING_PATH = "repeating path segments"
+NESTING_PAGE = "repeating path segments under a catch-all page"
 QUERY_VARIANTS = "too many query variants"
 ROBOTS = "forbidden by robots.txt"
 PRIVATE_ADDRESS = "private address"
@@ -32,6 +33,7 @@ FLAGS = {
     TOO_DEEP: "--max-depth",
     URL_TOO_LONG: "--max-url-length",
     REPEATING_PATH: "--max-repeats",
+    NESTING_PAGE: "--max-variants",
     QUERY_VARIANTS: "--max-variants",
     ROBOTS: "--ignore-robots on your own site",
     PAGE_CAP: "--max-pages",

@@ -20,6 +20,12 @@ def directory(url: str) -> str:
     return path[: path.rfind("/") + 1]
 
 
+def repeated_segments(path: str) -> int:
+    """How many segments are the same as an earlier one."""
+    segments = path.split("/")
+    return len(segments) - len(set(segments))
+
+
 def without_password(url: str) -> str:
     """Hide the password of a resolved URL, and leave the likes of `sip:me@host` alone."""
     return hide_password(url) if "//" in url else url

@@ -90,6 +90,8 @@ def test_a_start_that_cannot_be_loaded_is_one_line_and_status_2(site):
     done = crawler("crawl", f"{site.url}/none")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == f"crawler: cannot load {site.url}/none: 404 Not Found\n"
+    done = crawler("crawl", f"{site.url}/none", "--format", "jsonl")
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (2, 404)
 
 
 @pytest.mark.parametrize("name", ["text", "json", "csv", "junit"])

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         if args.format == "jsonl":
             _print_records(records)
         else:
-            _print_links(job.start, records)
+            _print_links(job.start, (record for record in records if not job.failure))
     progress = job.progress()
     warn(f"Crawled {counted(progress.pages, 'page')}; {progress.broken:,} broken.")
     for line in left_out_lines(job.left_out):

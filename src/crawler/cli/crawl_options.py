@@ -24,7 +24,7 @@ _LIMITS: Sequence[_Number] = (
     ("max_redirects", int, "N", "redirects from one link"),
     ("max_url_length", int, "N", "characters in a URL"),
     ("max_repeats", int, "N", "path segments that repeat an earlier one"),
-    ("max_variants", int, "N", "queries on one path that lead to each other, as in a calendar"),
+    ("max_variants", int, "N", "variants of one page that lead to each other, as in a calendar"),
 )
 
 

@@ -11,20 +11,18 @@ from crawler.records import Record
 
 
 def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
-    """Yield the records, then close the crawl. A start that fails raises `CrawlError`."""
+    """Yield the records, then close the crawl. A start that fails then raises `CrawlError`."""
     if crawl.resumed:
         warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
     has_warned = False
     with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
         for record in crawl:
-            if crawl.failure:
-                break
             if record.depth == 0 and crawl.withholds_credentials and not has_warned:
                 warn(
                     "The start redirects to another origin, which gets no credentials; start there."
                 )
                 has_warned = True
-            if errors and record.error:
+            if errors and record.error and not crawl.failure:
                 warn(_failure_line(record))
             yield record
     if crawl.failure:

@@ -207,3 +207,13 @@ def test_a_killed_crawl_resumes_to_the_same_index(serve, tmp_path):
     done = crawler(*flags, "--store", path, "-i", tmp_path / "resumed")
     assert "Indexed 30 pages" in done.stderr and site.paths.count("/0") == 2
     assert (tmp_path / "resumed").read_text() == (tmp_path / "unbroken").read_text()
+
+
+def test_a_start_that_is_gone_is_dropped_and_the_rest_stay(serve, tmp_path):
+    site = serve({"/": anchors("a"), "/a": "word"})
+    words = "index", "-u", site.url, "--store", tmp_path / "site.db"
+    assert crawler(*words).returncode == 0
+    del site.routes["/"]
+    assert crawler(*words).returncode == 2
+    with Index(tmp_path / "site.db") as index:
+        assert paths(index, site) == ["/a"]
