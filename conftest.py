@@ -1,6 +1,7 @@
 """Switches between tests and benchmarks, and finds the outside data that both may use."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,11 @@ def pytest_addoption(parser):
     parser.addoption(
         "--benchmark", action="store_true", help="run the benchmarks instead of the tests"
     )
+
+
+def pytest_configure():
+    """A shell's background job inherits an ignored Ctrl-C, which some tests have to send."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_ignore_collect(collection_path, config):
