@@ -9,7 +9,10 @@ def is_null(value: object) -> bool:
     pandas, numpy = sys.modules.get("pandas"), sys.modules.get("numpy")
     if pandas and (value is pandas.NA or value is pandas.NaT):
         return True
-    return bool(numpy and isinstance(value, numpy.floating) and value != value)
+    if numpy and isinstance(value, numpy.floating):
+        return bool(value != value)
+    masked_arrays = sys.modules.get("numpy.ma")
+    return bool(masked_arrays and value is masked_arrays.masked)
 
 
 def url_bytes(value: object) -> bytes | None:
@@ -23,15 +26,24 @@ def url_bytes(value: object) -> bytes | None:
     return url_bytes(str(value)) if isinstance(value, URL) else None
 
 
+def exact_text(value: str) -> str:
+    """A plain `str` of the same characters. `str(value)` would give an `Enum` member's name."""
+    return str.__str__(value)
+
+
 def shown(value: object) -> str:
     """The value as an error names it."""
     if isinstance(value, bytes | bytearray):
         return value.decode("utf-8", "backslashreplace")
-    return str(value)
+    return exact_text(value) if isinstance(value, str) else str(value)
+
+
+def exports_arrow(value: object) -> bool:
+    return hasattr(value, "__arrow_c_array__") or hasattr(value, "__arrow_c_stream__")
 
 
 def is_one_value(value: object) -> bool:
     """Whether this is meant as one URL, a valid one or not, rather than a column."""
     if isinstance(value, (str, bytes, bytearray)):
         return True
-    return not (hasattr(value, "__iter__") or hasattr(value, "__arrow_c_stream__"))
+    return not (hasattr(value, "__iter__") or exports_arrow(value))

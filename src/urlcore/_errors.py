@@ -5,12 +5,11 @@ from __future__ import annotations
 SHOWN_CHARACTERS = 200
 SEARCHED_CHARACTERS = 10_000
 
-# The first pattern is wider than the parser's rule, since a password that holds a slash is a
-# common reason for a URL not to parse. The second finds a URL that sits inside other text.
-_LEADING_PASSWORD = (
-    r"(?is)\A([\x00-\x20]*+(?!mailto:)(?:[a-z][a-z0-9+.-]*+:(?=[/\\])|(?:https?|wss?|ftp):)?+"
-    r"[/\\\t\r\n]*+(?!\[)(?![^:/\\?#]*@[^@/\\?#]*+(?:[/\\?#]|\Z))[^:/\\?#]*+:)"
-    r"(?:[^/\\?#]*(?=@)|(?!\d*+[/\\?#]).*(?=@))"
+# The first pattern is wider than the parser's rule, since the text may be no URL: it may be in
+# quotes, or lack its scheme. The second finds a URL that sits further inside other text.
+_FIRST_AUTHORITY = (
+    r"(?i)[\x00-\x20]*+(?!mailto:)(?:[^:/\\?#@]*+:(?=[/\\])|(?:https?|wss?|ftp):)?+"
+    r"[/\\\t\r\n]*+([^/\\?#]*+)"
 )
 _INNER_PASSWORD = r"(//[^:/?#]*+:)[^/?#]*(?=@)"
 
@@ -21,7 +20,21 @@ def hide_password(url: str) -> str:
         return url
     import re
 
-    return re.sub(_INNER_PASSWORD, r"\1***", re.sub(_LEADING_PASSWORD, r"\1***", url))
+    if found := re.match(_FIRST_AUTHORITY, url):
+        start, end = found.span(1)
+        colon = url.find(":", start, end)
+        # A password that holds `/`, `?` or `#` ends the authority early, and so spoils it.
+        if colon >= 0 and "@" in url[end:] and not _is_host_and_port(found[1].rpartition("@")[2]):
+            end = len(url)
+        if 0 <= colon < (at := url.rfind("@", start, end)):
+            url = f"{url[:colon]}:***{url[at:]}"
+    return re.sub(_INNER_PASSWORD, r"\1***", url)
+
+
+def _is_host_and_port(text: str) -> bool:
+    from urlcore._backend import core
+
+    return core.canonicalize(f"//{text}/", errors="null") is not None
 
 
 class InvalidURL(ValueError):
@@ -34,8 +47,9 @@ class InvalidURL(ValueError):
     __module__ = "urlcore"
 
     def __init__(self, url: str, reason: str, row: int | None = None) -> None:
-        if len(url) > SEARCHED_CHARACTERS:  # The `@` stands for any that was cut off.
-            url = url[:SEARCHED_CHARACTERS] + "@"
+        if len(url) > SEARCHED_CHARACTERS:  # One `@` stands for any that are cut off.
+            cut_off = url.find("@", SEARCHED_CHARACTERS) >= 0
+            url = url[:SEARCHED_CHARACTERS] + "@" * cut_off
         url = hide_password(url)
         if len(url) > SHOWN_CHARACTERS:
             url = url[: SHOWN_CHARACTERS - 3] + "..."

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from operator import index
 from typing import Any, NamedTuple
 
-from urlcore._cells import is_one_value, shown
+from urlcore._cells import exact_text, is_one_value, shown
 from urlcore._errors import hide_password
 
 TRACKING_PARAMS = (
@@ -72,11 +72,12 @@ def _threads(value: Any) -> int:
 
 
 def _names(option: str, value: object) -> set[str]:
-    names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    for name in names:
+    names = set()
+    for name in value if isinstance(value, Iterable) and not isinstance(value, str) else [value]:
         if not isinstance(name, str):
             raise TypeError(f"{option} takes names as str, not {name!r}")
-    return set(map(str, names))
+        names.add(exact_text(name))
+    return names
 
 
 def _schemes(value: object) -> tuple[str, ...]:
@@ -102,7 +103,8 @@ def _default_scheme(value: object) -> str | None:
 def _params(value: object) -> tuple[str, ...]:
     names = _names("drop_params", value)
     for name in names:
-        if not name or any(separator in name for separator in "&=#"):
+        blank = not name.strip("\t\n\r")  # The parser would drop all of it.
+        if blank or any(char in "&=#" or "\ud800" <= char <= "\udfff" for char in name):
             raise ValueError(f"drop_params takes names such as 'ref' or 'utm_*', not {name!r}")
     return tuple(sorted(names))
 

@@ -160,8 +160,13 @@ def test_an_error_names_the_input_and_survives_pickling(core):
 
 
 def test_a_bad_base_raises_even_when_bad_rows_do_not(core):
-    with pytest.raises(core.InvalidURL, match="as a base"):
+    with pytest.raises(core.InvalidURL, match=r"as a base, it has no scheme$"):
         core.canonicalize("http://h/", "example.com", errors="null")
+
+
+def test_one_url_takes_no_column_of_bases(core):
+    with pytest.raises(TypeError, match="a single base is str or bytes, not list"):
+        core.canonicalize("a", ["http://h/"])
 
 
 @pytest.mark.parametrize(
@@ -173,6 +178,13 @@ def test_a_bad_base_raises_even_when_bad_rows_do_not(core):
         "http://bob@corp:x@secret@a b/",
         " HTTP:bob:secret@a b",
         "//bob:secret@a b",
+        "http://bob@corp.example:x/secret@host/",
+        "http://bob:x@y:z/secret@host/",
+        "http://bob:x@/secret@host/",
+        "http://bob:123456/secret@host/",
+        '"http://bob:x/secret@host/"',
+        "\ufeffhttp://bob:x#secret@host/",
+        "see http:\\\\bob:secret@host/",
         "bob:secret@host/",
         "jdbc:postgresql://bob:secret@host/",
         "see /x http://bob:secret@host/",
@@ -191,6 +203,12 @@ def test_errors_hide_passwords(core, text):
 )
 def test_what_is_no_password_stays_visible(core, text):
     assert core.hide_password(text) == text
+
+
+@pytest.mark.parametrize("start", ["data:image/png;base64,", "http://h:x/"])
+def test_a_long_input_with_no_password_is_shown_from_its_start(core, start):
+    with pytest.raises(core.InvalidURL, match=start + "AAAA"):
+        core.canonicalize(start + "A" * 2 * MIB)
 
 
 def test_two_mebibytes_is_the_limit_going_in_and_coming_out(core):

@@ -1,5 +1,6 @@
 """Each option, and `Canonicalizer`, which holds them."""
 
+import enum
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -113,6 +114,13 @@ def test_the_lossy_options_work_together(core):
     assert core.canonicalize("a", "//u@h/", drop_userinfo=True) == "//h/a"
 
 
+def test_a_member_of_a_text_enum_counts_as_its_value(core):
+    known = enum.Enum("Known", {"PARAM": "sid", "SCHEME": "ws", "HOME": "ws://h/?sid=1"}, type=str)
+    options = {"drop_params": [known.PARAM], "schemes": [known.SCHEME]}
+    assert core.canonicalize(known.HOME, **options) == "ws://h/"
+    assert str(core.URL(known.HOME)) == "ws://h/?sid=1"
+
+
 def test_escapes_can_be_left_alone(core):
     signed = "https://h/a%2Etxt?s=%7e%2f"
     assert core.canonicalize(signed, normalize_escapes=False) is signed
@@ -130,6 +138,8 @@ def test_escapes_can_be_left_alone(core):
         {"default_scheme": "https://"},
         {"drop_params": ["a=b"]},
         {"drop_params": [["a"]]},
+        {"drop_params": ["\n"]},
+        {"drop_params": ["\udcff"]},
         {"sort_query": "no"},
         {"sort_querry": True},
     ],

@@ -28,10 +28,10 @@ def utf8_of(value: object) -> bytes | None:
 
 
 @cython.cfunc
-def url_source(value: object) -> bytes:
+def url_source(value: object, role: str) -> bytes:
     source = utf8_of(value)
     if source is None:
-        raise TypeError(f"a URL is str or bytes, not {type(value).__name__}")
+        raise TypeError(f"{role} is str or bytes, not {type(value).__name__}")
     return source
 
 
@@ -57,7 +57,7 @@ def parse_value(parser: Parser, value: object) -> Flag:
     """Canonicalise one URL. The result may point into `value`."""
     if is_ascii_text(value):
         return canonical(parser, ascii_view(value), 0, len(cython.cast(str, value)))
-    parser.source = url_source(value)
+    parser.source = url_source(value, "a URL")
     return canonical(parser, view(parser.source), 0, len(parser.source))
 
 
@@ -72,7 +72,12 @@ def refusal(parser: Parser, value: object, row: int | None, context: str) -> Inv
     if parser.fatal:
         raise_fatal(parser)
     reason: bytes = parser.reason
-    return InvalidURL(shown(value), context + reason.decode("ascii"), row)
+    cause = reason.decode("ascii")
+    if context:  # The advice after the semicolon is for a URL, not for its base.
+        cause = context + cause.partition(";")[0]
+    if not isinstance(value, str) and utf8_of(value) is None:
+        cause += f", but of type {type(value).__name__}"
+    return InvalidURL(shown(value), cause, row)
 
 
 @cython.cfunc
@@ -92,7 +97,7 @@ def set_base(parser: Parser, base: object) -> Flag:
         return True
     if base is not parser.base_value:
         forget_base(parser)
-        source = url_source(base)
+        source = url_source(base, "a single base")
         if not parse_base(parser, view(source), len(source)):
             raise refusal(parser, base, None, "as a base, ")
         if not isinstance(base, bytearray):

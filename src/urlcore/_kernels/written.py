@@ -1,5 +1,6 @@
 """A URL or relative reference as it is written: the base of the `URL` class."""
 
+from urlcore._cells import shown
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
@@ -49,9 +50,12 @@ class Written:
     _end: Index
 
     def __init__(self, text: object) -> None:
-        if type(text) is not str and not isinstance(text, (str, Written)):
+        if type(text) is str:
+            self._text = text
+        elif isinstance(text, (str, Written)):
+            self._text = shown(text)
+        else:
             raise TypeError(f"URL takes a str, not {type(text).__name__}")
-        self._text = str(text)
         self._source = None
         parser = borrow_parser(BROWSER_RULES)
         set_base(parser, ANY_BASE)
