@@ -4,7 +4,7 @@ from typing import Any
 
 
 def checked_binary(array: Any) -> Any:
-    """Strings or binaries as `large_binary`. Invalid UTF-8 is left for the parser to refuse.
+    """Strings or binaries as binaries. Invalid UTF-8 is left for the parser to refuse.
 
     Arrow checks no offsets when it reads a file, and its casts follow them wherever they lead.
     """
@@ -13,4 +13,4 @@ def checked_binary(array: Any) -> Any:
         array.validate(full=True)
     except (ValueError, IndexError) as error:
         raise ValueError(f"the Arrow column is damaged: {error}") from None
-    return array.cast("large_binary")
+    return array

@@ -1,5 +1,6 @@
 """Columns: each library's kinds go in, and the same kinds come out."""
 
+import importlib
 import signal
 import subprocess
 import sys
@@ -48,12 +49,15 @@ KINDS = {
 
 
 KINDS["polars through arrow"] = KINDS["polars"]
+KINDS["views of pyarrow 18"] = KINDS["arrow string_view"]
 
 
 @pytest.fixture(params=KINDS)
 def make(request, core, monkeypatch):
     if request.param == "polars through arrow":
         monkeypatch.setattr("urlcore._columns.polars_series.FEW_ROWS", -1)
+    if request.param == "views of pyarrow 18":
+        monkeypatch.setattr("urlcore._columns.arrow_storage.BUILDS_VIEWS", False)
     return KINDS[request.param]
 
 
@@ -151,8 +155,8 @@ def test_what_was_dropped_is_not_left_in_arrow_memory(core):
 
 
 def test_every_spelling_of_null_stays_null(core):
-    nulls = [None, float("nan"), numpy.float32("nan"), pandas.NA, pandas.NaT]
-    assert core.canonicalize(nulls) == [None] * 5
+    nulls = [None, float("nan"), numpy.float32("nan"), pandas.NA, pandas.NaT, numpy.ma.masked]
+    assert core.canonicalize(nulls) == [None] * 6
     assert plain(core.canonicalize(pandas.Series([numpy.nan]))) == [None]
     assert plain(core.canonicalize(pyarrow.nulls(2))) == [None] * 2
     assert plain(core.canonicalize(polars.Series([None]))) == [None]
@@ -166,6 +170,11 @@ def test_a_row_that_is_not_valid_text_is_a_bad_row(core, value):
     with pytest.raises(core.InvalidURL, match="row 1"):
         core.canonicalize(["/a", value])
     assert core.canonicalize(["/a", value], errors="null") == ["/a", None]
+
+
+def test_a_row_that_only_prints_as_a_url_is_named_with_its_type(core):
+    with pytest.raises(core.InvalidURL, match="'/a': it is not text, but of type StringScalar"):
+        core.canonicalize(list(pyarrow.array(["/a"])))
 
 
 def test_any_other_iterable_gives_a_list(core):
@@ -207,6 +216,46 @@ def test_categories_merge_and_an_unused_bad_one_does_no_harm(core):
     assert (plain(coded), plain(coded.dictionary)) == (["/a", "/a", "/a", None], ["/a"])
 
 
+def test_a_dictionary_is_checked_once_however_many_batches_use_it(core, monkeypatch):
+    storage = importlib.import_module("urlcore._columns.arrow_storage")
+    checked, check = [], storage.checked_binary
+    monkeypatch.setattr(storage, "checked_binary", lambda array: checked.append(1) or check(array))
+    values = pyarrow.array(["/./a", "/./b", "/./c"])
+    dictionaries = [values, values, values[1:], values, values[1:]]
+    chunks = [pyarrow.DictionaryArray.from_arrays([0], shared) for shared in dictionaries]
+    assert plain(core.canonicalize(pyarrow.chunked_array(chunks))) == ["/a", "/a", "/b", "/a", "/b"]
+    assert len(checked) == 2
+
+
+class OtherArray:
+    """What another library's array offers, such as nanoarrow's `CArray`."""
+
+    def __init__(self, chunks):
+        self.chunks = chunks
+
+    def __arrow_c_array__(self, requested_schema=None):
+        (chunk,) = self.chunks.chunks
+        return chunk.__arrow_c_array__(requested_schema)
+
+
+class OtherChunks(OtherArray):
+    def __arrow_c_stream__(self, requested_schema=None):
+        return self.chunks.__arrow_c_stream__(requested_schema)
+
+
+def test_whatever_exports_arrow_is_a_column(core):
+    whole = pyarrow.chunked_array([URLS])
+    assert core.canonicalize(OtherArray(whole)) == pyarrow.array(CLEAN)
+    assert core.canonicalize(OtherChunks(whole)) == pyarrow.array(CLEAN)
+    assert core.canonicalize(OtherChunks(chunked(URLS))) == chunked(CLEAN)
+
+
+def test_an_arrow_column_without_pyarrow_names_the_extra(core, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(ImportError, match=r"urlcore\[arrow\]"):
+        core.canonicalize(type("Unseen", (OtherArray,), {})(None))
+
+
 def test_a_result_can_be_changed_without_changing_the_input(core):
     for dtype in ("str", "object"):
         series = pandas.Series(["/a", "/b"], dtype=dtype)
@@ -232,10 +281,13 @@ def test_what_is_not_a_column_of_text_is_refused(core, value):
         core.canonicalize(value)
 
 
-def test_columns_work_without_pyarrow():
-    program = """if True:
+@pytest.mark.parametrize(
+    "lack", ["sys.modules['pyarrow'] = None", "import polars; del polars.Series.__arrow_c_stream__"]
+)
+def test_columns_work_without_pyarrow_and_with_an_old_polars(lack):
+    program = f"""if True:
         import sys
-        sys.modules["pyarrow"] = None
+        {lack}
         import pandas, polars, urlcore
         for series in pandas.Series(["/./a", None]), polars.Series(["/./a", None] * 99):
             print(urlcore.canonicalize(series)[0], urlcore.parts(series)["path"][0])

@@ -18,8 +18,7 @@ NUMBER_TYPES = {"u": pyarrow.uint64(), "i": pyarrow.int64()}
 class ArrowColumn(Column):
     def __init__(self, source: Any) -> None:
         if not isinstance(source, (pyarrow.Array, pyarrow.ChunkedArray)):
-            single = hasattr(source, "__arrow_c_array__")
-            source = pyarrow.array(source) if single else pyarrow.chunked_array(source)
+            source = imported(source)
         self.source = source
         self.storage: ArrowStorage = ArrowStorage(source)
         self.is_coded = isinstance(source.type, CODED)
@@ -51,6 +50,15 @@ class ArrowColumn(Column):
 
     def table(self, parts: Parts[Any, Any]) -> Any:
         return pyarrow.table(list(map(self.shaped, parts)), names=parts._fields)
+
+
+def imported(source: Any) -> Any:
+    """Another library's column. One that offers both exports may still have several chunks."""
+    if not hasattr(source, "__arrow_c_stream__"):
+        return pyarrow.array(source)
+    chunks = pyarrow.chunked_array(source)
+    single = chunks.num_chunks == 1 and hasattr(source, "__arrow_c_array__")
+    return chunks.chunk(0) if single else chunks
 
 
 def number_array(words: Any, missing: Any) -> Any:

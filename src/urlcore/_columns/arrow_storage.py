@@ -29,6 +29,8 @@ ENTRY_WIDTHS = {STRING.id: 4, LARGE.id: 8, VIEW.id: 16}
 CODED, PORT = pyarrow.DictionaryType, pyarrow.int32()
 NO_ENTRIES = pyarrow.py_buffer(bytes(16))
 MAX_NARROW_OFFSET = 2**31 - 1
+# Before 19, pyarrow cannot make an array of views from its buffers.
+BUILDS_VIEWS = int(pyarrow.__version__.partition(".")[0]) >= 19
 
 
 def result_type(chunks: list[Any]) -> Any:
@@ -39,13 +41,8 @@ def result_type(chunks: list[Any]) -> Any:
     return STRING if result is None else result
 
 
-def decoded(array: Any) -> Any:
-    """The array in a layout that the kernels read."""
-    if array.type.id in RESULT_TYPES:
-        return array
-    if array.null_count == len(array):
-        return pyarrow.nulls(len(array), STRING)
-    return checked_binary(array.dictionary).take(array.indices)
+def widened(array: Any) -> Any:
+    return checked_binary(array).cast(pyarrow.large_binary())
 
 
 class ArrowStorage:
@@ -58,6 +55,7 @@ class ArrowStorage:
         self.starts = [0, *accumulate(map(len, self.chunks))]
         self.size = self.starts[-1]
         self.cuts = list(map(cut, self.starts, self.starts[1:]))
+        self.dictionaries: dict[tuple[int, ...], Any] = {}
 
     def batches(self) -> list[range]:
         return list(chain(*self.cuts))
@@ -68,12 +66,26 @@ class ArrowStorage:
         while row < batch.stop:
             number = bisect_right(self.starts, row) - 1
             piece = self.chunks[number].slice(row - self.starts[number], batch.stop - row)
-            pieces.append(decoded(piece))
+            pieces.append(self.decoded(piece))
             row += len(piece)
         array = pieces[0]
         if len(pieces) > 1:  # Only a column of bases is cut by another's chunks.
-            array = pyarrow.concat_arrays(list(map(checked_binary, pieces)))
+            array = pyarrow.concat_arrays(list(map(widened, pieces)))
         return core.arrow_rows(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id])
+
+    def decoded(self, array: Any) -> Any:
+        """The array in a layout that the kernels read."""
+        if array.type.id in RESULT_TYPES:
+            return array
+        if array.null_count == len(array):
+            return pyarrow.nulls(len(array), STRING)
+        # Every batch has the whole dictionary, and chunks may share one. Each is checked once.
+        values = array.dictionary
+        addresses = [buffer.address for buffer in values.buffers() if buffer is not None]
+        key = (values.offset, len(values), *addresses)
+        if key not in self.dictionaries:
+            self.dictionaries[key] = widened(values)
+        return self.dictionaries[key].take(array.indices)
 
     def keep(self, texts: core.Texts) -> core.Texts:
         return texts
@@ -86,11 +98,13 @@ class ArrowStorage:
             first += len(cuts)
             if kind is STRING and results[-1].size > MAX_NARROW_OFFSET:
                 kind = LARGE
+        written = LARGE if kind is VIEW and not BUILDS_VIEWS else kind
         writes: list[Callable[[], None]] = []
         for result in results:
-            writes += result.allocate(kind)
+            writes += result.allocate(written)
         share(call, writes, threads)
-        return [result.array(kind) for result in results]
+        arrays = [result.array(written) for result in results]
+        return arrays if written is kind else [array.cast(kind) for array in arrays]
 
     def ports(self, digits: list[Any]) -> list[Any]:
         return [

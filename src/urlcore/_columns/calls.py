@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from urlcore._backend import core
-from urlcore._cells import is_one_value
+from urlcore._cells import exports_arrow, is_one_value
 from urlcore._columns.column import Column, ObjectStorage, Storage
 from urlcore._columns.workers import share, thread_count
 from urlcore._parts import Parts
@@ -37,7 +38,9 @@ def kind_of(source: object) -> type[Column]:
         return PolarsColumn
     if isinstance(source, Mapping) or hasattr(type(source), "columns"):
         raise TypeError(f"expected one column of URLs, not a whole {type(source).__name__}")
-    if hasattr(source, "__arrow_c_array__") or hasattr(source, "__arrow_c_stream__"):
+    if exports_arrow(source):
+        if find_spec("pyarrow") is None:
+            raise ImportError("an Arrow column needs pyarrow; pip install 'urlcore[arrow]'")
         from urlcore._columns.arrow_array import ArrowColumn
 
         return ArrowColumn

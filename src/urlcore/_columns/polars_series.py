@@ -1,4 +1,4 @@
-"""Polars Series: through Arrow memory if pyarrow is installed, and through lists if not."""
+"""Polars Series: through Arrow memory, or through lists with no pyarrow or before Polars 1.3."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import polars
 from urlcore._columns.column import Column, ObjectStorage
 from urlcore._parts import Parts
 
-HAS_PYARROW = find_spec("pyarrow") is not None
+HAS_ARROW = find_spec("pyarrow") is not None and hasattr(polars.Series, "__arrow_c_stream__")
 # Up to here, lists cost less than the handover to Arrow and back does.
 FEW_ROWS = 100
 SCHEMA = dict.fromkeys(Parts._fields, polars.String()) | {"port": polars.Int32()}
@@ -28,7 +28,7 @@ class PolarsColumn(Column):
             source = source.cast(polars.String)
         if size <= FEW_ROWS:
             self.storage = ObjectStorage.of(source.to_list())
-        elif HAS_PYARROW:
+        elif HAS_ARROW:
             import pyarrow
 
             from urlcore._columns.arrow_storage import ArrowStorage
