@@ -156,3 +156,17 @@ def test_any_values_come_back_the_same_across_blocks(table, delimiter):
     csv.field_size_limit(1 << 20)
     written = list(csv.reader(io.StringIO(table(text.getvalue()).out, newline="")))
     assert written[1:] == [[*row, row[1]] for row in rows[1:]]
+
+
+@pytest.mark.parametrize(("title", "delimiter"), [("Export", "\t"), ("Export\t", ",")])
+def test_a_title_does_not_choose_between_csv_and_tsv(run, title, delimiter):
+    table = f"id{delimiter}url\n1{delimiter}/./a\n"
+    expected = "id,url,canonical\n1,/./a,/a\n".replace(",", delimiter)
+    assert run("--column", "url", input=f"{title}\n{table}").out == expected
+
+
+def test_a_comma_in_a_file_of_one_column_names_the_way_out(run):
+    table = "url\n/a?x=1,2\n"
+    assert "--delimiter" in run("--column", "url", input=table).err
+    result = run("--column", "url", "--delimiter", ";", input=table)
+    assert result.out == "url;canonical\n/a?x=1,2;/a?x=1,2\n"

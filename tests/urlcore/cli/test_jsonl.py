@@ -49,3 +49,8 @@ def test_unique_and_a_base_column(run):
 )
 def test_a_file_of_the_wrong_shape_is_refused(refusal, content, message):
     assert message in refusal("--column", "url", input=content)
+
+
+def test_nan_is_null(run):
+    result = run("--column", "url", input='{"url":NaN}\n')
+    assert result[:2] == (0, b'{"url":NaN,"canonical":null}\n')

@@ -115,3 +115,11 @@ def test_each_option_reaches_the_canonicaliser(run, flags, url, expected):
 )
 def test_a_wrong_option_is_named(refusal, flags, message):
     assert message in refusal(*flags.split())
+
+
+def test_a_table_that_is_taken_for_lines_is_pointed_out(run):
+    assert run(input="\t/a\t\r\n/b\t \n").err == ""
+    result = run(input="/a\n/b\t200\n/c\t404\n")
+    assert result.out == "/a\n/b200\n/c404\n"
+    assert "line 2: holds a tab" in result.err
+    assert "--column" in result.err

@@ -3,6 +3,7 @@
 from itertools import chain
 from typing import BinaryIO
 
+from urlcore.cli.formats import named_format
 from urlcore.cli.formats.columns import Positions, find_columns, loosely, other_columns
 from urlcore.cli.formats.header import find_header
 from urlcore.cli.formats.records import Record, RecordReader
@@ -34,6 +35,8 @@ class Delimited:
             notes.append(f"{source.name}: left out the {above} above the header")
         reader.skip(header.lines_above)
         self._source_delimiter = header.dialect.delimiter
+        if not self._names and not self._is_format_named(source):
+            self._delimiter = "\t" if self._source_delimiter == "\t" else ","
         batches = reader.batches(header.dialect)
         names, *first_batch = next(batches)
         positions = find_columns(names.fields, self._job)
@@ -43,6 +46,12 @@ class Delimited:
 
     def close(self) -> None:
         pass
+
+    def _is_format_named(self, source: Source) -> bool:
+        """If not, the header chooses between CSV and TSV: a title above it may look like either."""
+        arguments = self._job.arguments
+        named = named_format(source.name) or named_format(arguments.output)
+        return bool(named or arguments.format or arguments.delimiter)
 
     def _write_header(self, header: Record) -> None:
         if not self._names:
@@ -69,9 +78,11 @@ class Delimited:
     def _overfull(self, records: list[Record]) -> dict[int, str]:
         """A stray delimiter may have cut the URL short, or pushed another value into its column."""
         width = len(self._names)
+        # A header of one column does not show which delimiter its file has.
+        other_way = ", or name another delimiter with --delimiter" if width == 1 else ""
         return {
             row: f"{len(fields)} fields where the header has {width};"
-            f" a value that holds {self._source_delimiter!r} needs quotes"
+            f" a value that holds {self._source_delimiter!r} needs quotes{other_way}"
             for row, (_, _, fields) in enumerate(records)
             if len(fields) > width and "".join(fields[width:]).strip()
         }

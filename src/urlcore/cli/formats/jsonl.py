@@ -3,6 +3,7 @@
 import json
 from typing import Any, BinaryIO
 
+from urlcore._cells import is_null
 from urlcore.cli.formats.columns import name_taken, no_such_column
 from urlcore.cli.job import Job, Rows
 from urlcore.cli.messages import BadInput
@@ -96,6 +97,7 @@ def _column(lines: list[_Line], key: str, faults: dict[int, str]) -> list[str | 
     values = [members.get(key) if members else None for _, members in lines]
     for row, value in enumerate(values):
         if not (value is None or isinstance(value, str)):
-            faults[row] = f"the value of {key!r} is not a string"
+            if not is_null(value):  # Python's `json` writes a missing value as NaN.
+                faults[row] = f"the value of {key!r} is not a string"
             values[row] = None
     return values

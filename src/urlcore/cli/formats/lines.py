@@ -13,6 +13,7 @@ from urlcore.cli.job import Job
 from urlcore.cli.sources import Source
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
+_INNER_TAB = re.compile(rb"(?m)^[ \t]*+[^\t\n]++\t[ \t]*+\S")
 # Reading and writing take one thread, which cannot keep more workers than this busy.
 _MOST_WORKERS = 4
 
@@ -21,12 +22,14 @@ class _Block(NamedTuple):
     text: bytes
     lines: int
     empty: list[tuple[int, bytes]]  # The position and the input of each bad or blank line.
+    first_tab: int | None  # The position of the first line that has text on both sides of a tab.
 
 
 class Lines:
     def __init__(self, job: Job, output: BinaryIO) -> None:
         self._job = job
         self._output = output
+        self._told_of_tabs = False
 
     def add(self, source: Source) -> None:
         first_line = 1
@@ -44,10 +47,19 @@ class Lines:
         # The URL parser would drop a CR, and so join the lines on either side of it.
         if b"\r" in text:
             text = _LONE_CR.sub(b"\n", text)
-        return _Block(*self._job.canonicalize.lines(text))
+        tab = _INNER_TAB.search(text) if b"\t" in text else None
+        first_tab = text.count(b"\n", 0, tab.start()) if tab else None
+        results, lines, empty = self._job.canonicalize.lines(text)
+        return _Block(results, lines, empty, first_tab)
 
     def _report(self, source: Source, block: _Block, first_line: int) -> None:
         job = self._job
+        if block.first_tab is not None and not self._told_of_tabs:
+            self._told_of_tabs = True
+            job.report.notes.append(
+                f"{source.name}, line {first_line + block.first_tab}: holds a tab, which the URL"
+                " standard drops, joining the text around it; for a table, pass --column"
+            )
         bad = [(first_line + at, text) for at, text in block.empty if text]
         skipped = 0 if job.arguments.keep_blank_lines else len(block.empty) - len(bad)
         job.report.rows += block.lines - skipped
