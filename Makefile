@@ -3,6 +3,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
 CORE_SOURCES := setup.py $(wildcard $(addprefix src/urlcore/,*.h *.pyx _glue/*.pxi _kernels/*.py))
 
 .PHONY: demo build test test-marked test-sanitized lint bench fuzz wheel clean
@@ -55,7 +56,7 @@ wheel: $(VENV)/.has-release
 	URLCORE_PURE=1 URLCORE_REQUIRE_COMPILED= $(WHEEL_FROM_SDIST) --wheel-dir $(DIST)
 	URLCORE_REQUIRE_COMPILED=1 $(WHEEL_FROM_SDIST) --wheel-dir build/wheel
 ifeq ($(shell uname),Linux)
-	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir $(DIST) build/wheel/*.whl
+	$(BIN)/auditwheel repair --wheel-dir $(DIST) build/wheel/*.whl
 else
 	mv build/wheel/*.whl $(DIST)
 endif
