@@ -59,7 +59,8 @@ def scan(package, chunks, url, options, peek=False):
         scanner.feed(chunk)
         if peek and number == 2:
             scanner.page()
-    return scanner.close().__getstate__()
+    page = scanner.close()
+    return page.urls, page.__getstate__()  # Asked for first, the URLs take a way of their own.
 
 
 def extract(package, page, url, options):
