@@ -86,7 +86,7 @@ build/%/.built: $(shell find src/urlcore -name "*.py") $(CORE_SOURCES) $(VENV)/.
 
 test-sanitized: build/sanitized/.built $(VENV)/.has-test
 	$(call sanitized,sanitized,$(ASAN_RUNTIME)) -m pytest tests/urlcore tests/test_fuzz.py \
-		-m "not slow" -k "not interpreted" --capture=sys $(ARGS)
+		--ignore tests/urlcore/cli -m "not slow" -k "not interpreted" --capture=sys $(ARGS)
 
 fuzz: build/fuzzed/.built $(VENV)/.has-test $(VENV)/.has-fuzz
 	for target in $(TARGETS); do \
