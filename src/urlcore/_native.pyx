@@ -14,6 +14,7 @@ include "_kernels/xxh64.py"
 
 include "_kernels/scheme.py"
 include "_kernels/rules.py"
+include "_kernels/host_cache.py"
 include "_kernels/parser.py"
 include "_kernels/escapes.py"
 include "_kernels/path.py"

@@ -239,3 +239,11 @@ def test_the_signature_shows_the_canonicalizers_defaults(core):
     parameters = inspect.signature(core.canonicalize).parameters.values()
     defaults = {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
     assert list(defaults.items()) == list(core.Canonicalizer().options.items())
+
+
+def test_many_international_hosts_never_get_each_others_form(core):
+    """Enough of them to share slots in the parser's cache, and to fill it."""
+    labels = [f"é{'x' * 40}{number}" for number in range(3000)]
+    expected = [f"http://xn--{label.encode('punycode').decode()}/" for label in labels]
+    for _ in range(2):
+        assert core.canonicalize([f"http://{label}" for label in labels]) == expected

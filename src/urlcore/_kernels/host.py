@@ -6,6 +6,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.charsets import LOWER_CASE, all_but, printable_but, to_lower
     from urlcore._kernels.escapes import escaped_byte, write_encoded
+    from urlcore._kernels.host_cache import recall_host, remember_host
     from urlcore._kernels.ipv4 import ends_in_number, rewrite_ipv4
     from urlcore._kernels.ipv6 import write_ipv6
     from urlcore._kernels.parser import FAILED, Parser, fail, run_out_of_memory
@@ -52,19 +53,36 @@ def write_decoded(out: Buffer, size: Index, data: Bytes, i: Index, end: Index) -
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def rewrite_international(parser: Parser, start: Index, end: Index) -> Index:
-    """Replace the host at `out[start:end]` with its IDNA form. This runs Python."""
+def learn_international(parser: Parser, start: Index, end: Index) -> Index:
+    """Put the IDNA form of the host at `out[start:end]` in the cache. This runs Python."""
     try:
         domain: bytes = to_ascii(to_bytes(parser.out.data, start, end))
     except BaseException as error:
         parser.error = error
         parser.fatal = True
         return FAILED
-    if not domain:
-        return fail(parser, b"the host is not a valid international domain name")
-    if not parser.out.reserve(parser.room + len(domain)):
+    if not remember_host(parser.hosts, parser.out.data, start, end, view(domain), len(domain)):
         return run_out_of_memory(parser)
-    return copy(parser.out.data, start, view(domain), 0, len(domain))
+    return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def rewrite_international(parser: Parser, start: Index, end: Index) -> Index:
+    """Replace the host at `out[start:end]` with its IDNA form."""
+    i, stop = recall_host(parser.hosts, parser.out.data, start, end)
+    if i < 0:
+        with cython.gil:
+            learnt = learn_international(parser, start, end)
+        if learnt < 0:
+            return FAILED
+        i, stop = recall_host(parser.hosts, parser.out.data, start, end)
+    if i == stop:
+        return fail(parser, b"the host is not a valid international domain name")
+    if not parser.out.reserve(parser.room + stop - i):
+        return run_out_of_memory(parser)
+    return copy(parser.out.data, start, parser.hosts.text.data, i, stop)
 
 
 @cython.cfunc
@@ -76,8 +94,7 @@ def write_unplain_domain(parser: Parser, start: Index, data: Bytes, i: Index, en
         return size
     if skip(parser.out.data, start, size, ASCII_BYTES) < size:
         parser.suspect = True
-        with cython.gil:
-            size = rewrite_international(parser, start, size)
+        size = rewrite_international(parser, start, size)
         if size < 0 or skip(parser.out.data, start, size, DOMAIN_PLAIN) == size:
             return size
     return fail(parser, FORBIDDEN_REASON)

@@ -3,6 +3,7 @@
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
+    from urlcore._kernels.host_cache import HostCache
     from urlcore._kernels.rules import Rules
     from urlcore._kernels.spans import Bytes, Flag, Index, Message
     from urlcore._kernels.vectors import ByteVector, IndexVector
@@ -61,6 +62,7 @@ class Parser(Serialised):
     out: ByteVector
     edited: ByteVector
     numbers: IndexVector
+    hosts: HostCache
 
     reason: Message
     fatal: Flag  # The failure was no fault of the URL's: memory ran out, or `error` was raised.
@@ -76,6 +78,7 @@ class Parser(Serialised):
         self.out = ByteVector()
         self.edited = ByteVector()
         self.numbers = IndexVector()
+        self.hosts = HostCache()
         self.reason = b""
 
 
