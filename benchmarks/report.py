@@ -13,7 +13,11 @@ BAR_START, DECADE, BAR_PITCH = 400, 230, 20
 
 
 def label(found):
-    return found["row"] if found["who"] == "urlcore" else f"{found['row']}: {found['who']}"
+    return (
+        found["row"]
+        if found["who"] in ("urlcore", "crawler")
+        else f"{found['row']}: {found['who']}"
+    )
 
 
 def table(comparisons, costs):
@@ -45,7 +49,7 @@ def chart(comparisons):
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="860" height="{height}"'
     yield ' font-family="sans-serif" font-size="12" fill="#222">'
     yield '<rect width="100%" height="100%" fill="#fff"/>'
-    yield f'<text x="{BAR_START}" y="20">Times as fast, on a log scale. | is the target.</text>'
+    yield f'<text x="{BAR_START}" y="20">Times as fast or small (log scale); | is the target</text>'
     for number, found in enumerate(comparisons):
         y, end = 36 + BAR_PITCH * number, place(found["ratio"])
         name = escape(f"{label(found)}, against {found['against']}")
