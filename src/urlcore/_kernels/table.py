@@ -58,7 +58,10 @@ class FingerprintTable:
         with cython.nogil:
             while row < end:
                 if row + LOOK_AHEAD < end:
-                    prefetch(self.slots, home_slot(self, given[row + LOOK_AHEAD]))
+                    # In a table this full, a probe often runs on past its first cache line.
+                    home = home_slot(self, given[row + LOOK_AHEAD])
+                    for line in range(3):
+                        prefetch(self.slots, min(home + 8 * line, self.capacity))
                 word = given[row]
                 if not skipped[row]:
                     if self.size == self.limit and not holds_word(self, word):
