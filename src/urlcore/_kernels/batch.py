@@ -10,7 +10,15 @@ if not cython.compiled:
     from urlcore._kernels.rows import Rows, row_text
     from urlcore._kernels.rules import Rules
     from urlcore._kernels.spans import Bytes, Flag, Index, compare, to_bytes
-    from urlcore._kernels.texts import Texts, domain_texts, put_as_given, put_null, put_text
+    from urlcore._kernels.texts import (
+        SAMPLE_ROWS,
+        Texts,
+        domain_texts,
+        foresee_size,
+        put_as_given,
+        put_null,
+        put_text,
+    )
     from urlcore._kernels.values import ABSENT, NOT_TEXT, forget_base, refusal, set_base
     from urlcore._kernels.xxh64 import xxh64
 
@@ -50,6 +58,8 @@ class Batch:
         texts = Texts(self.rows)
         with cython.nogil:
             for row in range(self.rows.count):
+                if row == SAMPLE_ROWS:
+                    foresee_size(texts)
                 if parse_row(self, row):
                     if not put_result(texts, row, self.parser):
                         run_out_at(self, row)

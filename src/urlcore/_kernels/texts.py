@@ -15,6 +15,8 @@ AS_GIVEN = cython.declare(Index, -3)
 # A view's offset has 31 bits, so a longer run of memory is seen through a window at each GiB.
 VIEW_WINDOW_BITS = 30
 WINDOW_BITS = cython.declare(Index, VIEW_WINDOW_BITS)
+SAMPLE_ROWS = cython.declare(Index, 256)
+MAX_FORESEEN_SIZE = cython.declare(Index, 4 * 1024 * 1024)
 
 
 @cython.final
@@ -79,6 +81,15 @@ class Texts:
             write_entries(self, entry_memory, width, first, data_memory, position)
             if has_nulls:
                 write_validity(self, bits, first)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def foresee_size(texts: Texts) -> Flag:
+    """Make room for the whole batch, going by its first rows, so that the text is seldom moved."""
+    samples = texts.rows.count // SAMPLE_ROWS
+    return texts.text.reserve(min(texts.text.size * (samples + samples // 4), MAX_FORESEEN_SIZE))
 
 
 @cython.cfunc
