@@ -70,6 +70,13 @@ def run_batches(
     return share(run, storage.batches(), threads), threads
 
 
+def short_list(storage: Storage) -> list[Any] | None:
+    """The rows, if they are Python objects that fit in one batch and so need no `run_batches`."""
+    if type(storage) is ObjectStorage and storage.size <= core.BATCH_ROWS:
+        return storage.take(0, storage.size)
+    return None
+
+
 def canonicalize(rules: core.Rules, urls: object, base: object) -> Any:
     column = open_column(urls)
     if column.is_coded and (base is None or is_one_value(base)):
@@ -78,8 +85,8 @@ def canonicalize(rules: core.Rules, urls: object, base: object) -> Any:
         if coded is not None:
             return coded
     storage = column.storage
-    if base is None and type(storage) is ObjectStorage and storage.size <= core.BATCH_ROWS:
-        return column.texts(core.canonical_list(rules, storage.take(0, storage.size), None))
+    if base is None and (values := short_list(storage)) is not None:
+        return column.texts(core.canonical_list(rules, values, None))
     kept = run_batches(lambda batch: storage.keep(batch.canonical_texts()), rules, storage, base)
     return column.texts(storage.join(*kept))
 
@@ -107,8 +114,8 @@ def fingerprint(rules: core.Rules, urls: object, base: object, signed: bool) -> 
 def parts(rules: core.Rules, urls: object, base: object) -> Any:
     column = open_column(urls)
     storage = column.storage
-    if base is None and type(storage) is ObjectStorage and storage.size <= core.BATCH_ROWS:
-        return column.table(core.parts_list(rules, storage.take(0, storage.size), None))
+    if base is None and (values := short_list(storage)) is not None:
+        return column.table(core.parts_list(rules, values, None))
     domains: dict[str, str | None] = {}
     kept, threads = run_batches(
         lambda batch: list(map(storage.keep, batch.part_texts(domains))), rules, storage, base
