@@ -2,6 +2,7 @@
 
 include "reader.pxi"
 include "writer.py"
+include "lists.py"
 include "batch.py"
 include "emitter.py"
 include "lines.py"
