@@ -2,6 +2,8 @@
 
 import re
 
+from urlcore.files.spreadsheet import without_formulas
+
 # C0 and C1 controls, line separators, direction overrides, and the code points that XML forbids.
 _UNSAFE = (
     *range(0x20),
@@ -15,8 +17,6 @@ _UNSAFE = (
 _ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
 #: GitHub and Azure run `##[name]` and `##vso[name]` as commands, wherever in a line they stand.
 _LOG_COMMAND = r"(?i)(##(?:vso)?)\["
-#: Where a formula could begin. A spreadsheet that splits on `;` starts a new cell after each one.
-_FORMULA = r"""(?:^|(?<=;))(?=[\s"]*[=+@-])"""
 #: The most that Excel takes in a cell, in UTF-16 units.
 _CELL_SIZE = 32_767
 
@@ -30,7 +30,7 @@ def printable(text: str) -> str:
 
 def csv_cell(text: str) -> str:
     """Printable text that a spreadsheet will not run as a formula, cut to fit in a cell."""
-    cell = printable(re.sub(_FORMULA, "'", text[: _CELL_SIZE + 1]))
+    cell = printable(without_formulas(text[: _CELL_SIZE + 1]))
     units = cell.encode("utf-16-le")
     if len(units) <= 2 * _CELL_SIZE:
         return cell

@@ -14,6 +14,8 @@ def test_a_page_cannot_give_commands_to_a_ci_runner():
         ("=1+1", "'=1+1"),
         ("\t@A1", "'\\x09@A1"),
         ("x;=1+1", "x;'=1+1"),
+        ("＝1+1", "'＝1+1"),
+        ("a,=SUM(A1)", "a,'=SUM(A1)"),
         ('x; "+1', "x;' \"+1"),
         ("https://a.example/a-b;c=d?e=f", "https://a.example/a-b;c=d?e=f"),
     ],

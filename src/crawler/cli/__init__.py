@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from crawler.errors import CrawlError
 from crawler.printable import printable
+from urlcore.files.pipes import is_closed_pipe
 
 # Each module has `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = {
@@ -43,10 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parse(words)
         status: int = import_module(COMMANDS[args.command][0]).run(args)
         sys.stdout.flush()
-    except BrokenPipeError:
-        _drop_output()
-        return BROKEN_PIPE
     except (CrawlError, OSError) as error:
+        if isinstance(error, OSError) and is_closed_pipe(error):
+            _drop_output()
+            return BROKEN_PIPE
         warn(f"crawler: {error}")
         _flush_or_drop_output()
         return FAILED

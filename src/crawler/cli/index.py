@@ -16,7 +16,8 @@ from crawler.index import Index
 from crawler.index.folder import index_folder
 from crawler.index.formats import format_results
 from crawler.store import Store
-from urlcore._files.atomic import atomic_write
+from urlcore.files.atomic import atomic_write
+from urlcore.files.pipes import is_closed_pipe
 
 _QUERIES_AT_ONCE = 256
 
@@ -157,7 +158,7 @@ def _writing(path: str, private: bool) -> Iterator[BinaryIO]:
     try:
         with atomic_write(path, private=private) as file:
             yield file
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise
         raise CrawlError(f"cannot write {path}: {error.strerror}") from None

@@ -11,7 +11,7 @@ from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.tables import holds_index
 from crawler.store import Store
-from urlcore._files.text import UndecodableText, known_encoding, text_lines
+from urlcore.files.text import UndecodableText, known_encoding, text_lines
 
 if TYPE_CHECKING:
     from crawler.index.pages import IndexingCrawl

@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from crawler.index.inverted import Index
 from crawler.index.tally import Tally
-from urlcore._files.read_ahead import in_order
-from urlcore._files.text import UndecodableText, text_chunks
+from urlcore.files.read_ahead import in_order
+from urlcore.files.text import UndecodableText, text_chunks
 
 _MOST_THREADS = 16  # each holds the start of two files in memory
 

@@ -106,7 +106,7 @@ class VisitedSet(VisitedBase):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the set and its options. `path` is replaced only once all is written."""
-        from urlcore._files.atomic import atomic_write
+        from urlcore.files.atomic import atomic_write
 
         with atomic_write(path) as file:
             self._write(file)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from urlcore import COMPILED
-from urlcore._files.text import known_encoding
 from urlcore._options import MERGES
 from urlcore.cli.formats import FORMATS
 from urlcore.cli.new_columns import FIELDS
+from urlcore.files.text import known_encoding
 
 _SUMMARY = "canonicalise the URLs in lines, CSV, TSV, JSON Lines or Parquet"
 _DESCRIPTION = """\

@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import urlcore
-from urlcore._files.text import UndecodableText
 from urlcore._parts import PART_NAMES
 from urlcore.cli.messages import BadInput, Failure, Report, with_flags
 from urlcore.cli.new_columns import new_columns
+from urlcore.files.text import UndecodableText
 
 _PASSED_ON = (
     "schemes",

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
-from urlcore._files.atomic import atomic_write
 from urlcore.cli.compression import named_compression
 from urlcore.cli.messages import BadInput, Failure
 from urlcore.cli.sources import name_of
+from urlcore.files.atomic import atomic_write
+from urlcore.files.pipes import is_closed_pipe
 
 STANDARD_OUTPUT = 1
 
@@ -48,9 +49,9 @@ def open_output(path: str) -> Iterator[BinaryIO]:
             if compression := named_compression(path):
                 file = stack.enter_context(compression.open(file, "wb"))
             yield file
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from None
         raise Failure(f"cannot write {name}: {error.strerror or error}") from None
     except BadInput as error:
         raise Failure(f"{name}: {error}") from None

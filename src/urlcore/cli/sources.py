@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from urlcore import COMPILED, hide_password
 from urlcore._columns.workers import usable_cores
-from urlcore._files.text import UndecodableText, text_chunks
 from urlcore.cli.compression import Decompressed, compression_of
 from urlcore.cli.messages import BadInput, Failure
+from urlcore.files.pipes import is_regular_file
+from urlcore.files.text import UndecodableText, text_chunks
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -81,14 +82,14 @@ class Source(NamedTuple):
             raise UndecodableText("utf-8", "it starts with a NUL, as UTF-16 with no mark does")
         if self.encoding is None and self.start[:1].isascii():  # So it has no byte order mark.
             # From a pipe, take what has come, and do not wait for a whole chunk.
-            read = self.stream.read if self.file.seekable() else self.stream.read1
+            read = self.stream.read if is_regular_file(self.file) else self.stream.read1
             return iter(lambda: read(_CHUNK_SIZE), b"")
         chunks = text_chunks(self.stream, self.encoding, "surrogateescape")
         return (text.encode(errors="surrogateescape") for text in chunks)
 
     def workers(self, threads: int | None) -> int:
         """How many threads to start. Reading ahead in a pipe could hold back finished rows."""
-        size = os.fstat(self.file.fileno()).st_size if self.file.seekable() else 0
+        size = os.fstat(self.file.fileno()).st_size if is_regular_file(self.file) else 0
         if size < 1 << 22 or not COMPILED:
             return 0
         return min((threads or usable_cores()) - 1, _MOST_WORKERS)

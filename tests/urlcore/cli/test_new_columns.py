@@ -124,10 +124,10 @@ def test_no_value_from_a_url_becomes_a_formula(run, delimiter):
 
 
 def test_no_piece_of_a_value_becomes_a_formula_at_another_delimiter(run):
-    values = ["a;=SUM(A1)", "a%09=cmd|x", "a,%2BSUM(A1)", "1;-2;(3)"]
+    values = ["a;=SUM(A1)", "a%09=cmd|x", "a,%2BSUM(A1)", "a;=1%2B1", "1;-2;(3)"]
     written = run("--param=q", input="".join(f"/?q={value}\n" for value in values)).out
     found = [row["q"] for row in csv.DictReader(io.StringIO(written))]
-    assert found == ["a;'=SUM(A1)", "a\t'=cmd|x", "a,'+SUM(A1)", "1;-2;(3)"]
+    assert found == ["a;'=SUM(A1)", "a\t'=cmd|x", "a,'+SUM(A1)", "a;'=1+1", "1;-2;(3)"]
 
 
 def test_json_needs_no_guard_against_formulas(run):

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from urlcore._files.atomic import atomic_write
+from urlcore.files.atomic import atomic_write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 

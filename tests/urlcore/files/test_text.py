@@ -3,7 +3,7 @@ from argparse import ArgumentTypeError
 
 import pytest
 
-from urlcore._files.text import UndecodableText, known_encoding, text_chunks, text_lines
+from urlcore.files.text import UndecodableText, known_encoding, text_chunks, text_lines
 
 TEXT = "café\n€ two\n"
 

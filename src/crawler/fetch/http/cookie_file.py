@@ -11,7 +11,7 @@ from http.cookiejar import Cookie
 from requests.cookies import create_cookie
 
 from crawler.errors import CrawlError
-from urlcore._files.text import UndecodableText, text_lines
+from urlcore.files.text import UndecodableText, text_lines
 
 _WITH_PORT = re.compile(r"([^:]+):([0-9]{1,5})")
 

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, TypeVar
 from urlcore._backend import core
 from urlcore.cli.conversion import Conversion, Results
 from urlcore.cli.formats import named_format
-from urlcore.cli.formats.cells import without_breaks, without_formulas
+from urlcore.cli.formats.cells import guarded_cells, without_breaks
 from urlcore.cli.formats.columns import check_new_names, loosely, other_columns, position
 from urlcore.cli.formats.header import Header, find_header
 from urlcore.cli.formats.text_table import TextTable
@@ -130,7 +130,7 @@ class Delimited(TextTable):
 
     def _as_cells(self, texts: list[str | None], *, is_canonical: bool) -> list[str | None]:
         if not is_canonical:  # A canonical URL starts with a letter or a slash.
-            texts = without_formulas(texts)
+            texts = guarded_cells(texts)
         if self._quoting == "none" and self._delimiter == self._source_delimiter:
             texts = without_breaks(texts, self._delimiter)
         return texts
@@ -158,7 +158,7 @@ class LinesAsTable(Delimited):
     def _replacing(self, records: core.RecordBlock, results: Results) -> list[Any]:
         """The lines were not cells before, so they must not become formulas either."""
         lines: list[Any] = [] if self._job.arguments.replace else records.values(0)
-        return super()._replacing(records, results) or [without_formulas(lines)]
+        return super()._replacing(records, results) or [guarded_cells(lines)]
 
 
 def _taking_first(queue: deque[_Item], others: Iterable[_Item]) -> Iterator[_Item]:

@@ -4,9 +4,9 @@ import re
 from itertools import compress
 from typing import BinaryIO, NamedTuple
 
-from urlcore._files.read_ahead import in_order
 from urlcore.cli.conversion import Conversion
 from urlcore.cli.sources import Source
+from urlcore.files.read_ahead import in_order
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _INNER_TAB = re.compile(rb"(?m)^[ \t]*+[^\t\n]++\t[ \t]*+\S")

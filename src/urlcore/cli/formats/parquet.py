@@ -24,6 +24,7 @@ from urlcore.cli.formats.parquet_columns import (
 )
 from urlcore.cli.messages import BadInput, Failure
 from urlcore.cli.sources import Source
+from urlcore.files.pipes import is_regular_file
 
 # Dictionary encoding hides how long the rows are, so they are read in small batches.
 _BATCH_ROWS = 8192
@@ -150,7 +151,7 @@ class Parquet:
 @contextmanager
 def _seekable(source: Source) -> Iterator[Any]:
     """Parquet is read from its end, so a pipe or a compressed file is first copied to disk."""
-    if source.file.seekable() and getattr(source.stream, "raw", None) is source.file:
+    if is_regular_file(source.file) and getattr(source.stream, "raw", None) is source.file:
         yield source.stream
         return
     with tempfile.TemporaryFile(buffering=0) as copy:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from urlcore._backend import core
-from urlcore._files.read_ahead import in_order
 from urlcore.cli.conversion import Conversion, Results
 from urlcore.cli.formats.passwords import without_passwords
 from urlcore.cli.sources import Source
+from urlcore.files.read_ahead import in_order
 
 _Piece = TypeVar("_Piece")
 

@@ -1,1 +1,0 @@
-"""Reading text files and replacing files safely, for both commands."""
