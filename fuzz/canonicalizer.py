@@ -19,6 +19,7 @@ OPTIONS = [
     ("default_scheme", "https"),
 ]
 MERGES = ["scheme", "www", "index", "trailing_slash", "case", "session"]
+KEPT_NAMES = [(), ("b", "é"), ("a*", "b c", "utm_source")]
 QUERY_NAMES = ["a", "b c", "é", "", "a_name_that_is_longer_than_three_words"]
 BLOCKED = ["example.com", "bücher.example", "127.0.0.1"], ["a.co.uk/a", "example.org/a?b=2"]
 URLS = [
@@ -53,6 +54,8 @@ WORDS = [
 def options_from(bits, merges, has_base):
     options = {name: value for bit, (name, value) in enumerate(OPTIONS) if bits >> bit & 1}
     options["merge"] = tuple(name for bit, name in enumerate(MERGES) if merges >> bit & 1)
+    if merges >> 6:
+        options["keep_params"] = KEPT_NAMES[(merges >> 6) - 1]
     if has_base:
         options.pop("default_scheme", None)
     return options
@@ -146,7 +149,11 @@ CALLS = [
 ]
 SEEDS = [
     *(bytes([0, call, 0]) + url for url in URLS for call in range(len(CALLS))),
-    *(bytes([bits, 2, merges]) + url for url in URLS for bits, merges in [(158, 63), (9, 42)]),
+    *(
+        bytes([bits, 2, merges]) + url
+        for url in URLS
+        for bits, merges in [(158, 63), (9, 42), (0, 192)]
+    ),
     *(b"\0\0\0" + url + SEPARATOR + base for url in [*URLS[-3:], b"", b"#x"] for base in BASES),
     *(bytes([0, call, 0]) + URLS[0] + SEPARATOR + b"example.com" for call in (10, 11)),
 ]

@@ -8,11 +8,12 @@ from typing import Any
 from urlcore._backend import core
 from urlcore._coerce import is_one_value
 from urlcore._errors import InvalidURL
-from urlcore._options import describe
+from urlcore._options import Options, describe, upgrade_options
 
 # At 8 bytes a slot this is 10.7 bytes an entry. Most lookups miss, which is slow in a fuller table.
 LOAD = 0.75
-PICKLE_VERSION = 1
+# Version 2 adds the number of entries, since a prefix may have two keys.
+PICKLE_VERSION = 2
 # These say how to read a URL, and would only get in the way of reading an entry.
 NOT_FOR_ENTRIES: dict[str, Any] = {
     "schemes": None,
@@ -28,37 +29,38 @@ class Blocklist:
     A domain matches itself and every name below it. A prefix such as `example.com/ads` matches
     whole path segments, whatever the scheme or `www.`. Each argument is one entry or a column of
     them. The options are those of `Canonicalizer`, and apply to the entries and the URLs alike.
+    They only ever add matches.
     """
 
     __module__ = "urlcore"
 
     def __init__(self, domains: Any = (), prefixes: Any = (), **options: Any) -> None:
-        from urlcore._columns import open_column, write_numbers
+        from urlcore._columns import open_column
 
         rules = core.rules_named(options)
-        columns = [
+        domains, prefixes = (
             open_column([entries] if is_one_value(entries) else entries)
             for entries in (domains, prefixes)
-        ]
-        rows = sum(column.storage.size for column in columns)
+        )
+        for_prefixes = core.Rules(rules.given()._replace(**NOT_FOR_ENTRIES))
+        # A domain keeps its `www.`, or it would come to cover every name beside it too.
+        for_domains = core.Rules(for_prefixes.given()._replace(merge=()))
+        respells = for_prefixes.respells_paths()
+        rows = domains.storage.size + prefixes.storage.size * (2 if respells else 1)
         table = _new_table(rows)
         blocks = core.BlockTable(table, 0, 0)
-        for name, column in zip(("domains", "prefixes"), columns, strict=True):
-            # A domain keeps its `www.`, or it would come to cover every name beside it too.
-            merge = () if name == "domains" else rules.given().merge
-            entry_rules = core.Rules(rules.given()._replace(**NOT_FOR_ENTRIES, merge=merge))
-            emitter = core.EntryEmitter(blocks, name == "prefixes")
-            try:
-                write_numbers(emitter, entry_rules, column, [column, None])
-            except InvalidURL as error:
-                reason = f"in {name}, {error.reason}"
-                raise InvalidURL(error.url, reason, error.row, error.code) from None
+        _add_entries(blocks, "domains", domains, for_domains)
+        _add_entries(blocks, "prefixes", prefixes, for_prefixes)
+        size = len(table)
+        if respells:  # A URL is also tested with no option, and needs these keys for that.
+            _add_entries(blocks, "prefixes", prefixes, core.Rules(Options(threads=1)))
         if len(table) < 0.9 * rows:  # Many entries were repeats.
             table, roomy = _new_table(len(table)), table
             core.move_words(roomy, table)
-        self._start(rules, table, blocks.depths())
+        self._start(rules, table, blocks.depths(), size)
 
-    def _start(self, rules: core.Rules, table: Any, depths: tuple[int, int]) -> None:
+    def _start(self, rules: core.Rules, table: Any, depths: tuple[int, int], size: int) -> None:
+        self._size = size
         self._options = rules.given()._asdict()
         self._rules = _matching_rules(self._options)
         self._table = table
@@ -75,7 +77,7 @@ class Blocklist:
 
     def __len__(self) -> int:
         """How many different entries there are."""
-        return len(self._table)
+        return self._size
 
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + memoryview(self._table.words()).nbytes
@@ -94,19 +96,30 @@ class Blocklist:
             self._options,
             self._depths,
             words.astype("<u8", copy=False).tobytes(),
+            self._size,
         )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         import numpy
 
-        if state[0] != PICKLE_VERSION:
+        if state[0] not in (1, PICKLE_VERSION):
             raise ValueError(f"this Blocklist was pickled in format {state[0]}: upgrade urlcore")
-        _, options, depths, data = state
+        version, options, depths, data = state[:4]
         words = numpy.frombuffer(data, "<u8").astype(numpy.uint64)
         table = _new_table(len(words))
         skipped, fresh = numpy.zeros((2, len(words)), numpy.bool_)
         table.add_rows(words, skipped, fresh, 0, len(words))
-        self._start(core.rules_named(options), table, depths)
+        size = len(table) if version == 1 else state[4]
+        self._start(core.rules_named(upgrade_options(options)), table, depths, size)
+
+
+def _add_entries(blocks: core.BlockTable, name: str, column: Any, rules: core.Rules) -> None:
+    from urlcore._columns import write_numbers
+
+    try:
+        write_numbers(core.EntryEmitter(blocks, name == "prefixes"), rules, column, [column, None])
+    except InvalidURL as error:
+        raise InvalidURL(error.url, f"in {name}, {error.reason}", error.row, error.code) from None
 
 
 def _matching_rules(options: dict[str, Any]) -> core.Rules:

@@ -69,6 +69,7 @@ class _Common(TypedDict, total=False):
     drop_fragment: bool
     drop_userinfo: bool
     drop_params: Iterable[str]
+    keep_params: Iterable[str] | None
     merge: Iterable[str]
     sort_query: bool
     strict: bool

@@ -41,6 +41,8 @@ TRACKING_PARAMS = (
 )
 MERGES = ("scheme", "www", "index", "trailing_slash", "case", "session")
 GUESSABLE_SCHEMES = ("http", "https", "ws", "wss", "ftp")
+# In a query name, this stands for a `*` that is no wildcard.
+ESCAPED_STAR = "%2A"
 
 
 class Options(NamedTuple):
@@ -55,6 +57,7 @@ class Options(NamedTuple):
     errors: str = "raise"
     threads: int | None = None
     merge: tuple[str, ...] = ()
+    keep_params: tuple[str, ...] | None = None
 
 
 def check_options(given: Options) -> Options:
@@ -67,16 +70,49 @@ def check_options(given: Options) -> Options:
         normalize_escapes=_switch("normalize_escapes", given.normalize_escapes),
         drop_fragment=_switch("drop_fragment", given.drop_fragment),
         drop_userinfo=_switch("drop_userinfo", given.drop_userinfo),
-        drop_params=_params(() if given.drop_params is None else given.drop_params),
+        drop_params=_params("drop_params", () if given.drop_params is None else given.drop_params),
         sort_query=_switch("sort_query", given.sort_query),
         strict=_switch("strict", given.strict),
         errors=given.errors,
         threads=None if given.threads is None else _threads(given.threads),
         merge=_merges(() if given.merge is None else given.merge),
+        keep_params=(
+            None if given.keep_params is None else _params("keep_params", given.keep_params)
+        ),
     )
-    schemes = options.schemes or ()
+    if options.schemes is not None:
+        _check_against_schemes(options, options.schemes)
+    return options
+
+
+def _check_against_schemes(options: Options, schemes: tuple[str, ...]) -> None:
     if "scheme" in options.merge and "http" in schemes and "https" not in schemes:
         raise ValueError("merging 'scheme' turns http into https, so schemes= must allow https too")
+    if options.merge and not _allows_web(schemes):
+        raise ValueError("merge= applies only to http and https, and schemes= allows neither")
+    if options.default_scheme not in (None, *schemes):
+        raise ValueError(
+            f"default_scheme is {options.default_scheme!r}, which schemes= does not allow"
+        )
+
+
+def _allows_web(schemes: Iterable[str]) -> bool:
+    return not {"http", "https"}.isdisjoint(schemes)
+
+
+def upgrade_options(stored: dict[str, Any]) -> dict[str, Any]:
+    """Options from a file or a pickle, less what earlier releases accepted and this one refuses.
+
+    The result gives the same canonical forms.
+    """
+    options = dict(stored)
+    names = options.get("drop_params", ())
+    options["drop_params"] = [name[:-1].replace("*", ESCAPED_STAR) + name[-1] for name in names]
+    if schemes := options.get("schemes"):
+        if not _allows_web(schemes):
+            options["merge"] = ()
+        if options.get("default_scheme") not in schemes:
+            options["default_scheme"] = None
     return options
 
 
@@ -139,12 +175,17 @@ def _default_scheme(value: object) -> str | None:
     return value.lower()
 
 
-def _params(value: object) -> tuple[str, ...]:
-    names = _names("drop_params", value)
+def _params(option: str, value: object) -> tuple[str, ...]:
+    names = _names(option, value)
     for name in names:
         blank = not name.strip("\t\n\r")  # The parser would drop all of it.
         if blank or any(char in "&=#" or "\ud800" <= char <= "\udfff" for char in name):
-            raise ValueError(f"drop_params takes names such as 'ref' or 'utm_*', not {name!r}")
+            raise ValueError(f"{option} takes names such as 'ref' or 'utm_*', not {name!r}")
+        if "*" in name[:-1]:
+            raise ValueError(
+                f"{option} takes a '*' only at the end of a name, as in 'utm_*', not {name!r}; "
+                f"write {ESCAPED_STAR} for a star that is part of the name"
+            )
     return tuple(sorted(names))
 
 
@@ -169,4 +210,4 @@ def restore_canonicalizer(base: Any, options: dict[str, Any]) -> object:
 
     The class is built on this module, so it is looked up in the package, which is loaded by now.
     """
-    return sys.modules["urlcore"].Canonicalizer(base, **options)
+    return sys.modules["urlcore"].Canonicalizer(base, **upgrade_options(options))

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests import forms
+from tests.urlcore.columns import plain
 
 
 @pytest.mark.parametrize(
@@ -92,6 +93,57 @@ def test_drop_params_takes_names_as_people_write_them(core, names, expected):
     assert core.canonicalize("/?a=1&ab=2&é=3", drop_params=names) == "/" + expected
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"keep_params": "id"}, "?id=1&id=5"),
+        ({"keep_params": ["page", "user[id]"]}, "?user%5Bid%5D=2"),
+        ({"keep_params": ["user%5bid%5d", "a b"]}, "?user%5Bid%5D=2&a+b"),
+        ({"keep_params": ["u*", "ID"]}, "?user%5Bid%5D=2&utm_a=3&ID=4"),
+        ({"keep_params": ["u*"], "drop_params": ["utm_*"]}, "?user%5Bid%5D=2"),
+        ({"keep_params": ["id", "ID"], "sort_query": True}, "?ID=4&id=1&id=5"),
+        ({"keep_params": []}, ""),
+        ({"keep_params": None}, "?id=1&user%5Bid%5D=2&&utm_a=3&ID=4&a+b&=6&id=5"),
+    ],
+)
+def test_keep_params_keeps_only_its_names(core, make, options, expected):
+    url = "http://h/?id=1&user%5Bid%5D=2&&utm_a=3&ID=4&a+b&=6&id=5#f"
+    expected = f"http://h/{expected}#f"
+    assert core.canonicalize(url, **options) == expected
+    assert core.canonicalize("#f", url, **options) == expected
+    assert plain(core.canonicalize(make([url, None]), **options)) == [expected, None]
+    assert core.fingerprint(url, **options) == core.fingerprint(expected)
+    assert pickle.loads(pickle.dumps(core.Canonicalizer(**options)))(url) == expected
+
+
+@pytest.mark.parametrize("option", ["drop_params", "keep_params"])
+@pytest.mark.parametrize("name", ["*token", "a*b", "*a*", "**"])
+def test_a_star_that_is_not_last_is_refused(core, option, name):
+    with pytest.raises(ValueError, match=rf"{option} takes a '\*' only at the end"):
+        core.canonicalize("http://h/", **{option: [name]})
+
+
+def test_an_escaped_star_is_part_of_the_name(core):
+    url = "/?*a=1&%2Aa=2&ba=3&c*d=4&cd=5&e*=6&ef=7"
+    assert core.canonicalize(url, drop_params=["%2Aa", "c%2A*", "e%2A"]) == "/?ba=3&cd=5&e*=6&ef=7"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"default_scheme": "http", "schemes": ["https"]}, {"merge": ["www"], "schemes": ["ftp"]}],
+)
+def test_an_option_that_schemes_leaves_nothing_to_do_is_refused(core, options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))}.*schemes="):
+        core.Canonicalizer(**options)
+
+
+def test_a_pickle_opens_with_options_that_are_now_refused(core):
+    restore, _ = core.Canonicalizer().__reduce__()
+    stored = {"drop_params": ("*a",), "schemes": ("ws",), "merge": ("www",), "errors": "null"}
+    clean = restore(None, stored | {"default_scheme": "http"})
+    assert clean(["ws://www.a.com/?*a&ba", "a.com"]) == ["ws://www.a.com/?ba", None]
+
+
 def test_sort_query_is_stable_and_moves_fields_whole(core):
     result = core.canonicalize("http://h/?b=2&a-=0&b=1;c&a=%2F+&&a#z&y", sort_query=True)
     assert result == "http://h/?a=%2F+&a&a-=0&b=2&b=1;c#z&y"
@@ -140,6 +192,9 @@ def test_escapes_can_be_left_alone(core):
         {"drop_params": [["a"]]},
         {"drop_params": ["\n"]},
         {"drop_params": ["\udcff"]},
+        {"keep_params": ["a=b"]},
+        {"keep_params": True},
+        {"keep_params": ""},
         {"sort_query": "no"},
         {"sort_querry": True},
     ],

@@ -55,6 +55,7 @@ options = st.fixed_dictionaries(
         "sort_query": st.booleans(),
         "strict": st.booleans(),
         "drop_params": st.sampled_from([("a",), ("A*", "~")]),
+        "keep_params": st.sampled_from([None, (), ("a*", "Z")]),
     },
 )
 

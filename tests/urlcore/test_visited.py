@@ -13,6 +13,13 @@ import numpy
 import pyarrow
 import pytest
 
+# As an earlier release saved `/?*token=1` with `drop_params=["*token"]`.
+WITH_INNER_STAR = (
+    "iXVybGNvcmUgdmlzaXRlZAoBAAAA2QAAAAEAAAAAAAAAeyJzY2hlbWVzIjogbnVsbCwgImRlZmF1bHRfc2NoZW1lIjog"
+    "bnVsbCwgIm5vcm1hbGl6ZV9lc2NhcGVzIjogdHJ1ZSwgImRyb3BfZnJhZ21lbnQiOiBmYWxzZSwgImRyb3BfdXNlcmlu"
+    "Zm8iOiBmYWxzZSwgImRyb3BfcGFyYW1zIjogWyIqdG9rZW4iXSwgInNvcnRfcXVlcnkiOiBmYWxzZSwgInN0cmljdCI6"
+    "IGZhbHNlLCAiZXJyb3JzIjogInJhaXNlIiwgInRocmVhZHMiOiBudWxsfera7Yly1pzoc0SPPw=="
+)
 # Two URLs with drop_fragment=True. Every later release must open this.
 VERSION_1 = """
 iXVybGNvcmUgdmlzaXRlZAoBAAAA0AAAAAIAAAAAAAAAeyJzY2hlbWVzIjogbnVsbCwgImRlZmF1bHRfc2NoZW1lIjogbnVs
@@ -228,6 +235,26 @@ def test_merge_is_saved(core, tmp_path):
     for copy in (core.VisitedSet.load(tmp_path / "seen"), pickle.loads(pickle.dumps(visited))):
         assert copy.options == visited.options
         assert "https://example.com/" in copy
+
+
+@pytest.mark.parametrize("names", [[], ["id"]])
+def test_keep_params_is_saved_in_a_version_that_older_releases_refuse(core, tmp_path, names):
+    visited = core.VisitedSet(keep_params=names)
+    visited.add("http://h/?id=1&a=2")
+    visited.save(tmp_path / "seen")
+    assert (tmp_path / "seen").read_bytes()[17] == 3
+    for copy in (core.VisitedSet.load(tmp_path / "seen"), pickle.loads(pickle.dumps(visited))):
+        assert copy.options == visited.options
+        assert "http://h/?b=3&id=1" in copy
+        assert ("http://h/?id=2" in copy) == (not names)
+    with pytest.raises(ValueError, match="keep_params"):
+        core.VisitedSet().update(visited)
+
+
+def test_a_set_that_was_saved_with_a_star_inside_a_name_opens(core):
+    visited = core.VisitedSet()
+    visited.__setstate__(base64.b64decode(WITH_INNER_STAR))
+    assert visited.contains_many(["/?*token=2", "/?a_token=1"]).tolist() == [True, False]
 
 
 def test_names_that_version_1_stored_escaped_still_match(core):

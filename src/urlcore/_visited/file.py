@@ -1,4 +1,4 @@
-"""The file that `VisitedSet.save` writes. `docs/visited.md` gives the format."""
+"""The file that `VisitedSet.save` writes. `docs/urls.md` gives the format."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from typing import Any, BinaryIO
 import numpy
 
 MAGIC = b"\x89urlcore visited\n"
-# Version 2 adds the option `merge`. A set without it is written as 1, which older releases read.
-VERSIONS = (1, 2)
+# Version 2 adds the option `merge`, and 3 adds `keep_params`. A set is written in the lowest
+# version that holds its options, so an older release either reads it rightly or refuses it.
+VERSIONS = (1, 2, 3)
 HEADER = struct.Struct("<IIQ")  # The version, the size of the options, the number of URLs.
 CHECKSUM = struct.Struct("<I")
 WORD = numpy.dtype("<u8")
@@ -22,9 +23,14 @@ def write_set(file: BinaryIO, options: dict[str, Any], words: Any) -> None:
     """Sorts `words` in place, so that the same set always gives the same bytes."""
     words.sort()
     words = words.astype(WORD, copy=False)
-    stored = {name: value for name, value in options.items() if name != "merge" or value}
+    stored = dict(options)
+    if not stored["merge"]:
+        del stored["merge"]
+    if stored["keep_params"] is None:
+        del stored["keep_params"]
+    version = 3 if "keep_params" in stored else 2 if "merge" in stored else 1
     text = json.dumps(stored).encode()
-    head = MAGIC + HEADER.pack(2 if "merge" in stored else 1, len(text), len(words)) + text
+    head = MAGIC + HEADER.pack(version, len(text), len(words)) + text
     file.write(head)
     file.write(words.data)
     file.write(CHECKSUM.pack(zlib.crc32(words.data, zlib.crc32(head))))

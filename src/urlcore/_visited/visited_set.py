@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from urlcore._backend import core
 from urlcore._coerce import is_one_value
-from urlcore._options import describe
+from urlcore._options import describe, upgrade_options
 from urlcore._visited.locks import new_lock
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ class VisitedSet(VisitedBase):
         from urlcore._visited.file import read_set
 
         options, words = read_set(file, name)
-        VisitedSet.__init__(self, **options)
+        VisitedSet.__init__(self, **upgrade_options(options))
         self._add_words(words)
 
     @contextmanager

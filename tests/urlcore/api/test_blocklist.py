@@ -143,6 +143,51 @@ def test_a_prefix_that_keeps_its_limit_is_merged(core):
     assert_matches(core.Blocklist(prefixes=entries, **LOSSY), listed, ["http://a.com/"])
 
 
+@pytest.mark.parametrize(
+    ("entry", "url", "options"),
+    [
+        ("a.com/p?id=1", "http://a.com/p?id=1&a=2", {"sort_query": True}),
+        ("a.com/p?c=1&b=2", "http://a.com/p?c=1&b=2&a=3", {"sort_query": True}),
+        ("a.com/ads", "http://a.com/%61ds", {"normalize_escapes": False}),
+        ("a.com/%61ds", "http://a.com/ads", {"normalize_escapes": False}),
+        ("a.com/ads", "http://a.com/ads/..;jsessionid=1", {"merge": ["session"]}),
+    ],
+)
+def test_no_option_unblocks_a_url(core, make, entry, url, options):
+    blocklist = core.Blocklist(prefixes=[entry], **options)
+    for one in (blocklist, pickle.loads(pickle.dumps(blocklist))):
+        assert len(one) == 1
+        assert_matches(one, [url], ["http://a.com/p?id=2"])
+        assert plain(one.matches(make([None, url]))) == [None, True]
+    assert core.Blocklist(prefixes=[entry]).matches(url, **options)
+
+
+@pytest.mark.parametrize("options", [{"drop_params": "id"}, {"keep_params": []}, {"merge": "case"}])
+def test_no_option_given_to_matches_unblocks_a_url(core, options):
+    matches = core.Blocklist(prefixes=["a.com/P?id=1"]).matches
+    assert matches("?id=1", "http://a.com/P", **options)
+    assert matches(["ftp://a.com/P?id=1"], schemes="http", errors="null", **options) == [None]
+
+
+@pytest.mark.parametrize("argument", ["domains", "prefixes"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *["192.0.2.0/24", "10/8", "192.0.2.0/255.255.255.0", "2001:db8::/32", "[2001:db8::]/128"],
+        *["192.0.2.0-99", "192.0.2.0-192.0.2.99"],
+    ],
+)
+def test_an_address_range_is_refused(core, argument, entry):
+    with pytest.raises(core.InvalidURL, match="takes no address range"):
+        core.Blocklist(**{argument: [entry]})
+
+
+def test_what_only_looks_like_an_address_range_is_a_path(core):
+    entries = ["http://192.0.2.0/24", "192.0.2.1:81/24", "192.0.2.2/2024", "cafe.de/24"]
+    listed = [f"http://{entry.removeprefix('http://')}/a" for entry in entries]
+    assert_matches(core.Blocklist(prefixes=entries), listed, ["http://192.0.2.5/"])
+
+
 def test_very_deep_entries(core):
     host, path = "a." * 70 + "com", "/a" * 70
     listed = [f"http://{host}/", f"http://b.{host}/", f"http://h{path}", f"http://h{path}/b"]

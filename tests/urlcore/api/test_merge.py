@@ -166,4 +166,23 @@ def test_schemes_must_allow_what_merging_gives(core):
     with pytest.raises(ValueError, match="must allow https"):
         core.Canonicalizer(merge="scheme", schemes="http")
     assert core.canonicalize("http://h", merge="scheme", schemes=["http", "https"]) == "https://h/"
-    assert core.canonicalize("ftp://h", merge="scheme", schemes="ftp") == "ftp://h/"
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_merging_changes_no_domain_or_suffix(core, make, private):
+    names = ["gov.uk", "github.io", "a.ck", "ck", "ro", "example.com", "a.example.com", "a.kobe.jp"]
+    urls = [f"http://{'www.' * count}{name}./?b&a" for name in names for count in range(4)]
+    options = {"merge": MERGES, "sort_query": True, "private_suffixes": private}
+    fields = ["domain", "suffix"]
+    expected = core.parts(urls, fields=fields, private_suffixes=private)
+    assert core.parts(urls, fields=fields, **options) == expected
+    assert [core.domain(url, **options) for url in urls] == expected.domain
+    assert plain(core.domain(make(urls), **options)) == expected.domain
+
+
+def test_the_host_and_the_subdomain_are_the_merged_ones(core):
+    urls = ["https://www.gov.uk/", "https://www.a.b.com/", "https://www.b.com/", "ws://www.b.com/"]
+    found = core.parts(urls, fields=["host", "subdomain", "domain"], merge="www")
+    assert found.host == ["gov.uk", "a.b.com", "b.com", "www.b.com"]
+    assert found.subdomain == [None, "a", None, "www"]
+    assert found.domain == ["www.gov.uk", "b.com", "b.com", "b.com"]

@@ -12,6 +12,7 @@ from urlcore._parts import Shape
 if not cython.compiled:
     from urlcore._kernels.api.blocklist_entries import prefix_end, read_entry
     from urlcore._kernels.api.dispatch import apply_to_columns, is_single
+    from urlcore._kernels.api.rules_cache import rules_named
     from urlcore._kernels.base.byte_classes import to_lower
     from urlcore._kernels.base.name_table import hash_name
     from urlcore._kernels.base.spans import (
@@ -199,12 +200,27 @@ class EntryEmitter(Emitter):
 @cython.final
 @cython.cclass
 class MatchEmitter(Emitter):
-    blocks: BlockTable
+    """An option can move a URL out from under a prefix, as by sorting another field to the front.
 
-    def __init__(self, blocks: BlockTable) -> None:
+    So that no option unblocks a URL, each is then tested a second time, with no option.
+    """
+
+    blocks: BlockTable
+    is_second_test: Flag  # It adds matches, and leaves it to the first to say which rows are null.
+
+    def __init__(self, blocks: BlockTable, is_second_test: Flag = False) -> None:
         Emitter.__init__(self, Shape(numbers="bool"), blocks.prefix_depths != 0)
         self.blocks = blocks
+        self.is_second_test = is_second_test
         self.made_by = MatchEmitter, (blocks,)
+
+    def write_numbers(self, batch: Batch, values: object, missing: object) -> None:
+        rules = batch.parser.rules
+        Emitter.write_numbers(self, batch, values, missing)
+        if self.blocks.prefix_depths and rules.respells_paths():
+            plain = rules_named({"default_scheme": rules.options.default_scheme, "errors": "null"})
+            again = Batch(plain, batch.first, batch.count, batch.inputs)
+            MatchEmitter(self.blocks, True).write_numbers(again, values, missing)
 
     @cython.cfunc
     @cython.nogil
@@ -212,7 +228,8 @@ class MatchEmitter(Emitter):
     def put(self, batch: Batch, row: Index) -> Flag:
         if batch.pending.size >= PENDING_KEYS:
             self.finish(batch)
-        batch.missing[max(batch.first, 0) + row] = False
+        if not self.is_second_test:
+            batch.missing[max(batch.first, 0) + row] = False
         text: Bytes = batch.parser.text
         host, end = batch.parser.host, batch.parser.host_end
         if host == end:

@@ -3,7 +3,7 @@
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.byte_classes import all_but
+    from urlcore._kernels.base.byte_classes import DIGITS, all_but
     from urlcore._kernels.base.spans import (
         Bytes,
         ByteSet,
@@ -27,6 +27,7 @@ if not cython.compiled:
         refuse_row,
     )
     from urlcore._kernels.column.reader import row_text
+    from urlcore._kernels.url.authority import read_port
     from urlcore._kernels.url.canonical import canonical, trim
     from urlcore._kernels.url.scheme import HTTP, find_scheme_colon
     from urlcore._kernels.url.state import Parser, run_out_of_memory
@@ -37,6 +38,8 @@ INSIDE_DOMAIN_ENTRY = cython.declare(ByteSet, byte_set(all_but(b"/\\?#@")))
 INSIDE_ONE_ENTRY = cython.declare(ByteSet, byte_set(all_but(b"\t\n\r")))
 # A host may hold these, but in an entry they come from a pattern or from a file that was not split.
 INSIDE_ENTRY_HOST = cython.declare(ByteSet, byte_set(all_but(b"*,;\"'")))
+IPV4_BYTES = cython.declare(ByteSet, byte_set(DIGITS + b"."))
+IPV6_BYTES = cython.declare(ByteSet, byte_set(DIGITS + b"abcdefABCDEF.:[]"))
 ENTRY_SCHEME = cython.declare(Bytes, b"https://")
 ENTRY_SCHEME_SIZE = cython.declare(cython.const[Index], 8)
 
@@ -52,6 +55,24 @@ def prefix_end(entry: Parser) -> Index:
     ):
         end -= 1
     return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_address_range(data: Bytes, i: Index, end: Index) -> Flag:
+    """Whether an entry is like `192.0.2.0/24`, `192.0.2.0/255.255.255.0` or `192.0.2.0-99`."""
+    stop = skip(data, i, end, IPV6_BYTES)
+    if not i < stop < end - 1 or skip(data, stop + 1, end, IPV4_BYTES) < end:
+        return False
+    is_ipv4: Flag = skip(data, i, end, IPV4_BYTES) == stop
+    is_ipv6: Flag = find(data, i, stop, ord(":")) < find_last(data, i, stop, ord(":"))
+    if data[stop] == ord("-"):
+        return is_ipv4 and find(data, i, stop, ord(".")) < stop
+    is_mask: Flag = 0 <= read_port(data, stop + 1, end) <= 128 or starts_with(
+        data, stop + 1, end, b"255."
+    )
+    return data[stop] == ord("/") and is_mask and (is_ipv4 or is_ipv6)
 
 
 @cython.cfunc
@@ -148,8 +169,8 @@ def parse_prefix_entry(
         return refuse_row(
             batch,
             0,
-            b"bad-prefix: merge= or drop_params= removes its query or its last segment, so it "
-            b"would block other pages too; leave out the entry or the option",
+            b"bad-prefix: merge=, drop_params= or keep_params= removes its query or its last "
+            b"segment, so it would block other pages too; leave out the entry or the option",
         )
     return status
 
@@ -168,6 +189,13 @@ def read_entry(batch: Batch, row: Index, is_prefix: Flag, as_written: Parser) ->
     if skip(data, i, end, INSIDE_ONE_ENTRY) < end:
         return refuse_row(
             batch, 0, b"bad-host: an entry holds a tab or a line break; split the text first"
+        )
+    if is_address_range(data, i, end):
+        return refuse_row(
+            batch,
+            0,
+            b"bad-host: a blocklist takes no address range; list each address, or give a prefix "
+            b"its scheme if the number is a path",
         )
     if is_prefix:
         return parse_prefix_entry(batch, as_written, data, i, end)

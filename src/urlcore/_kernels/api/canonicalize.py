@@ -74,6 +74,7 @@ def canonicalize(
     drop_fragment: object = False,
     drop_userinfo: object = False,
     drop_params: object = (),
+    keep_params: object = None,
     sort_query: object = False,
     strict: object = False,
     errors: object = "raise",
@@ -98,5 +99,6 @@ def canonicalize(
         errors,
         threads,
         frozen(merge),
+        frozen(keep_params),
     )
     return canonical_any(rules_for(given), urls, base)

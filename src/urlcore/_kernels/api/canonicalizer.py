@@ -34,6 +34,7 @@ class Canonicalizer:
     normalize_escapes: upper-case escapes, and decode those of `A-Z a-z 0-9 - . _ ~`.
     merge: differences to treat as none: scheme, www, index, trailing_slash, case, session.
     drop_params: query names to remove; a final `*` makes a prefix. See `TRACKING_PARAMS`.
+    keep_params: the only query names to keep, matched likewise. `drop_params` wins.
     sort_query: sort the query's fields by name, keeping equal names in order.
     drop_fragment, drop_userinfo: remove `#...` and `user:password@`.
     errors: "raise", or "null" to give None for a bad URL.

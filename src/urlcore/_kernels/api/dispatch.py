@@ -7,7 +7,7 @@ from urlcore._kernels import _cython as cython
 from urlcore._parts import port_numbers
 
 if not cython.compiled:
-    from urlcore._kernels.base.spans import Flag, Index, ascii_text
+    from urlcore._kernels.base.spans import Flag, Index
     from urlcore._kernels.bridge.inputs import parse_value, refusal, set_base, url_source
     from urlcore._kernels.column.batch import NO_COLUMN, Batch
     from urlcore._kernels.column.emitter import Emitter
@@ -52,13 +52,6 @@ def parse_one(parser: Parser, url: object, base: object) -> Flag:
     if parser.rules.raises or parser.fatal:
         raise refusal(parser, url, None, "")
     return False
-
-
-@cython.cfunc
-@cython.inline
-def span_text(parser: Parser, i: Index, end: Index) -> Any:
-    """What `put_span` would put."""
-    return ascii_text(parser.text, i, end) if 0 <= i <= end else None
 
 
 @cython.ccall

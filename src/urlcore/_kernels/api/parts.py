@@ -7,19 +7,18 @@ from urlcore._options import distinct_names
 from urlcore._parts import PART_NAMES, Parts, Shape, fields_type
 
 if not cython.compiled:
-    from urlcore._kernels.api.dispatch import apply_to_many, is_single, parse_one, span_text
+    from urlcore._kernels.api.dispatch import apply_to_many, is_single, parse_one
     from urlcore._kernels.api.rules_cache import in_order, remembered, rules_named
-    from urlcore._kernels.api.suffixes import Suffixes, split_domain_name
-    from urlcore._kernels.base.spans import Flag, Index
+    from urlcore._kernels.api.suffixes import Suffixes, split_host
+    from urlcore._kernels.base.memory import item_at
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, ascii_text
     from urlcore._kernels.base.vectors import IndexVector
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
-    from urlcore._kernels.column.batch import (
-        Batch,
-        parse_plain_origin,
-        put_span,
-    )
+    from urlcore._kernels.column.batch import Batch, parse_plain_origin
     from urlcore._kernels.column.emitter import Emitter
     from urlcore._kernels.column.reader import prefetch_row
+    from urlcore._kernels.column.writer import Texts, put_text
+    from urlcore._kernels.url.authority import read_port
     from urlcore._kernels.url.edits import pad_result
     from urlcore._kernels.url.rules import Rules
     from urlcore._kernels.url.state import Parser, raise_fatal, run_out_of_memory
@@ -86,18 +85,14 @@ class PartsEmitter(Emitter):
 @cython.nogil
 @cython.exceptval(check=False)
 def put_parts(emitter: PartsEmitter, batch: Batch, row: Index) -> Flag:
-    name: Index = -1
-    suffix: Index = -1
-    name_end: Index = -1
-    if emitter.needs_suffixes:
-        name, suffix, name_end = split_domain_name(emitter.suffixes, batch.parser)
+    if emitter.needs_suffixes and not split_host(emitter.suffixes, batch.parser):
+        return False
     if emitter.gives_only_domain:
-        return put_span(batch, 0, row, name, name_end)
+        return put_part(batch, 0, row, DOMAIN_PART)
     for part in range(PART_COUNT):
-        if emitter.columns.data[part] >= 0:
-            i, end = part_span(batch.parser, part, name, suffix, name_end)
-            if not put_span(batch, emitter.columns.data[part], row, i, end):
-                return False
+        column = emitter.columns.data[part]
+        if column >= 0 and not put_part(batch, column, row, part):
+            return False
     return True
 
 
@@ -105,27 +100,36 @@ def put_parts(emitter: PartsEmitter, batch: Batch, row: Index) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def part_span(
-    url: Parser, part: Index, name: Index, suffix: Index, name_end: Index
-) -> tuple[Index, Index]:
-    """The last three are from `split_domain_name`. An absent part starts at -1 or past its end."""
+def put_part(batch: Batch, column: Index, row: Index, part: Index) -> Flag:
+    text, i, end = part_span(batch.parser, part)
+    return not 0 <= i <= end or put_text(
+        cython.cast(Texts, item_at(batch.columns, column)), row, text, i, end
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def part_span(url: Parser, part: Index) -> tuple[Bytes, Index, Index]:
+    """An absent part starts at -1 or past its end. The last three need `split_host` first."""
     if part == SCHEME_PART:
-        return url.start, url.scheme_end - 1
+        return url.text, url.start, url.scheme_end - 1
     if part == HOST_PART:
-        return (url.host if url.host < url.host_end else -1), url.host_end
+        return url.text, (url.host if url.host < url.host_end else -1), url.host_end
     if part == PORT_PART:
-        return (url.host_end + 1 if url.host >= 0 else -1), url.authority_end
+        return url.text, (url.host_end + 1 if url.host >= 0 else -1), url.authority_end
     if part == PATH_PART:
-        return url.path, url.query
+        return url.text, url.path, url.query
     if part == QUERY_PART:
-        return url.query + 1, url.fragment
+        return url.text, url.query + 1, url.fragment
     if part == FRAGMENT_PART:
-        return url.fragment + 1, url.end
+        return url.text, url.fragment + 1, url.end
     if part == DOMAIN_PART:
-        return name, name_end
+        return url.name_text, url.domain, url.name_end
     if part == SUFFIX_PART:
-        return suffix, name_end
-    return url.host, name - 1
+        return url.name_text, url.suffix, url.name_end
+    return url.name_text, url.subdomain, url.domain - 1
 
 
 def make_parts_emitter(fields: object, is_table: bool, private_suffixes: object) -> Emitter:
@@ -154,25 +158,29 @@ def parts_emitter(fields: object, is_table: Flag, private_suffixes: object) -> P
 
 
 @cython.cfunc
+@cython.inline
+def part_value(parser: Parser, part: Index) -> Any:
+    text, i, end = part_span(parser, part)
+    if not 0 <= i <= end:
+        return None
+    if part == PORT_PART:
+        return read_port(text, i, end)
+    return ascii_text(text, i, end)
+
+
+@cython.cfunc
 def parts_one(emitter: PartsEmitter, rules: Rules, url: object, base: object) -> Any:
     parser = borrow_parser(rules)
     parser.needs_query |= emitter.needs_query
     found: list[Any] = [None] * emitter.width
     if parse_one(parser, url, base):
-        name: Index = -1
-        suffix: Index = -1
-        name_end: Index = -1
-        if emitter.needs_suffixes:
-            if not pad_result(parser):
-                raise_fatal(parser)
-            name, suffix, name_end = split_domain_name(emitter.suffixes, parser)
+        if emitter.needs_suffixes and not (
+            pad_result(parser) and split_host(emitter.suffixes, parser)
+        ):
+            raise_fatal(parser)
         for part in range(PART_COUNT):
             if emitter.columns.data[part] >= 0:
-                i, end = part_span(parser, part, name, suffix, name_end)
-                text = span_text(parser, i, end)
-                found[emitter.columns.data[part]] = (
-                    int(text) if part == PORT_PART and text else text
-                )
+                found[emitter.columns.data[part]] = part_value(parser, part)
     release_parser(parser)
     record = emitter.record
     return found[0] if record is None else NEW_TUPLE(record, tuple(found))

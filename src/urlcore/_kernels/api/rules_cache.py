@@ -24,12 +24,21 @@ def spelled_in_query(name: str, normalize_escapes: Flag) -> str:
     return result_text(parser)[2:].rstrip("=") if parse_value(parser, f"/?{name}=") else name
 
 
+def with_spellings(names: tuple[str, ...], normalize_escapes: Flag) -> tuple[str, ...]:
+    """A name that is given with escapes is also looked for as a canonical query would spell it."""
+    spelled = [spelled_in_query(name, normalize_escapes) for name in names if "%" in name]
+    return tuple(sorted({*names, *spelled}))
+
+
 def make_rules(*given: Any) -> Rules:
     options = check_options(Options(*given))
-    # A name that is given with escapes is also looked for as the canonical query would spell it.
-    names = set(options.drop_params)
-    names |= {spelled_in_query(name, options.normalize_escapes) for name in names if "%" in name}
-    return Rules(options._replace(drop_params=tuple(sorted(names))))
+    kept, normalizes = options.keep_params, options.normalize_escapes
+    return Rules(
+        options._replace(
+            drop_params=with_spellings(options.drop_params, normalizes),
+            keep_params=None if kept is None else with_spellings(kept, normalizes),
+        )
+    )
 
 
 @cython.cfunc
@@ -74,6 +83,6 @@ def rules_named(options: dict[str, Any]) -> Rules:
     for name, value in options.items():
         if name not in OPTION_PLACES:
             raise TypeError(f"unknown option {name!r}; the options are {', '.join(OPTION_PLACES)}")
-        takes_names: Flag = name in ("schemes", "drop_params", "merge")
+        takes_names: Flag = name in ("schemes", "drop_params", "keep_params", "merge")
         given[OPTION_PLACES[name]] = frozen(value) if takes_names else value
     return rules_for(tuple(given))

@@ -19,12 +19,15 @@ if not cython.compiled:
         Flag,
         Index,
         Word,
+        copy,
         find_last,
         find_pair,
         highest_bit,
         view,
     )
     from urlcore._kernels.url.ipv4 import ends_in_number
+    from urlcore._kernels.url.merge import merges
+    from urlcore._kernels.url.rules import MERGE_WWW
     from urlcore._kernels.url.scheme import OTHER
     from urlcore._kernels.url.state import Parser
 
@@ -33,6 +36,7 @@ SUFFIX_BIT = cython.declare(Index, IS_SUFFIX)
 WILDCARD_BIT = cython.declare(Index, HAS_WILDCARD)
 EXCEPTION_BIT = cython.declare(Index, IS_EXCEPTION)
 LONGER_RULES_BIT = cython.declare(Index, HAS_LONGER_RULES)
+WWW_TEXT = cython.declare(Bytes, b"www.")
 SUFFIX_TABLES = cython.declare(list, cython.cast(list, []))  # Loaded when first needed.
 
 
@@ -78,10 +82,9 @@ class Suffixes:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def find_domain_name_end(parser: Parser) -> Index:
+def find_domain_name_end(text: Bytes, host: Index, end: Index) -> Index:
     """Where the host ends, less a final dot. -1 if it is no name, or has an empty label."""
-    text, host, end = parser.text, parser.host, parser.host_end
-    if host == end or parser.kind == OTHER or text[host] in b".[":
+    if host == end or text[host] in b".[":
         return -1
     if find_pair(text, host, end, ord("."), ord(".")) < end:
         return -1
@@ -127,11 +130,13 @@ def find_suffix(suffixes: Suffixes, text: Bytes, host: Index, end: Index) -> tup
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def split_any_name(suffixes: Suffixes, parser: Parser) -> tuple[Index, Index, Index]:
-    end = find_domain_name_end(parser)
+def split_any_name(
+    suffixes: Suffixes, text: Bytes, host: Index, end: Index
+) -> tuple[Index, Index, Index]:
+    end = find_domain_name_end(text, host, end)
     if end < 0:
         return -1, -1, -1
-    suffix, registrable = find_suffix(suffixes, parser.text, parser.host, end)
+    suffix, registrable = find_suffix(suffixes, text, host, end)
     return registrable, suffix, end
 
 
@@ -139,14 +144,15 @@ def split_any_name(suffixes: Suffixes, parser: Parser) -> tuple[Index, Index, In
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def split_domain_name(suffixes: Suffixes, parser: Parser) -> tuple[Index, Index, Index]:
-    """Where the padded result's domain and its suffix start, and where both end, or -1.
+def split_domain_name(
+    suffixes: Suffixes, text: Bytes, host: Index, end: Index
+) -> tuple[Index, Index, Index]:
+    """Where a padded host's domain and its suffix start, and where both end, or -1.
 
     Most hosts are short, ordinary names whose last two labels are in no rule. Those two are then
     the domain, and one lookup shows it.
     """
-    text, host, end = parser.text, parser.host, parser.host_end
-    if parser.kind != OTHER and 0 < end - host < WIDE and text[end - 1] >= ord("a"):
+    if 0 < end - host < WIDE and text[end - 1] >= ord("a"):
         labels = byte_bits(text, host, end, ord("."), WIDE) << 1 | 1  # A bit where each starts.
         has_empty_label: Flag = labels & labels >> 1 != 0
         if labels > 1 and not has_empty_label and not suffixes.wildcard_ends[ending(text, end)]:
@@ -154,4 +160,30 @@ def split_domain_name(suffixes: Suffixes, parser: Parser) -> tuple[Index, Index,
             name = host + highest_bit(labels ^ cython.cast(Word, 1) << last)
             if look_up_name(suffixes.table, text, name, end) == NOT_FOUND:
                 return name, host + last, end
-    return split_any_name(suffixes, parser)
+    return split_any_name(suffixes, text, host, end)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def split_host(suffixes: Suffixes, parser: Parser) -> Flag:
+    """Find the parts of the padded result's host. False means that memory ran out.
+
+    A `www.` that `merge` took off is put back first, since it may be part of the domain.
+    """
+    text: Bytes = parser.text
+    start, end = parser.host, parser.host_end
+    lost = parser.lost_www if merges(parser, MERGE_WWW) else 0
+    if lost:
+        if not parser.decoded.reserve(lost + end - start):
+            return False
+        for place in range(0, lost, 4):
+            copy(parser.decoded.data, place, WWW_TEXT, 0, 4)
+        end = copy(parser.decoded.data, lost, text, start, end)
+        text, start = parser.decoded.data, 0
+    parser.name_text, parser.subdomain = text, start + lost
+    parser.domain, parser.suffix, parser.name_end = split_domain_name(
+        suffixes, text, start, start if parser.kind == OTHER else end
+    )
+    return True

@@ -213,7 +213,8 @@ def write_merged_origin(parser: Parser, out: Buffer) -> Index:
     parser.scheme_end = colon + 1
     port = host_end
     if parser.rules.merge & MERGE_WWW:
-        host, host_end = find_bare_host(text, host, host_end)
+        bare, host_end = find_bare_host(text, host, host_end)
+        parser.lost_www, host = bare - host, bare
     parser.host_end = size = copy_padded(out, parser.host, text, host, host_end, NARROW)
     if port == parser.path or (parser.kind == HTTPS and equal(text, port, parser.path, b":443")):
         return size

@@ -17,7 +17,7 @@ if not cython.compiled:
     from urlcore._kernels.url.decoding import decode_field_name, find_name_end, next_field_end
     from urlcore._kernels.url.edits import reserve_spare, spare_buffer
     from urlcore._kernels.url.merge import is_session_field, merges
-    from urlcore._kernels.url.rules import MERGE_SESSION, is_listed, may_be_listed
+    from urlcore._kernels.url.rules import MERGE_SESSION, Names, is_listed, may_be_listed
     from urlcore._kernels.url.state import FAILED, Parser, place_parts, run_out_of_memory
 
 # `parser.numbers` holds each field's start and end. Runs of 16 fields are sorted by insertion.
@@ -100,16 +100,24 @@ def sort_fields(text: Bytes, fields: Indexes, size: Index) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def has_dropped_name(parser: Parser, i: Index, end: Index) -> Flag:
+def has_listed_name(parser: Parser, names: Names, i: Index, end: Index) -> Flag:
     """A name matches as it is decoded, and also as the URL spells it."""
     end, is_encoded = find_name_end(parser.text, i, end)
-    if is_listed(parser.rules.drop_params, parser.text, i, end):
+    if is_listed(names, parser.text, i, end):
         return True
     if not is_encoded:
         return False
     if not decode_field_name(parser.decoded, parser.text, i, end):
         return run_out_of_memory(parser) >= 0
-    return is_listed(parser.rules.drop_params, parser.decoded.data, 0, parser.decoded.size)
+    return is_listed(names, parser.decoded.data, 0, parser.decoded.size)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_field_listed(parser: Parser, names: Names, i: Index, end: Index) -> Flag:
+    return may_be_listed(names, parser.text[i]) and has_listed_name(parser, names, i, end)
 
 
 @cython.cfunc
@@ -121,8 +129,10 @@ def is_dropped(parser: Parser, i: Index, end: Index) -> Flag:
         return parser.rules.tidies_query
     if merges(parser, MERGE_SESSION) and is_session_field(parser.text, i, end):
         return True
-    return may_be_listed(parser.rules.drop_params, parser.text[i]) and has_dropped_name(
-        parser, i, end
+    if is_field_listed(parser, parser.rules.drop_params, i, end):
+        return True
+    return parser.rules.has_keep_params and not is_field_listed(
+        parser, parser.rules.keep_params, i, end
     )
 
 

@@ -1,7 +1,7 @@
 """The canonicaliser's options, in the form that kernels read without the GIL."""
 
 from urlcore._kernels import _cython as cython
-from urlcore._options import MERGES, Options
+from urlcore._options import ESCAPED_STAR, MERGES, Options
 
 if not cython.compiled:
     from urlcore._kernels.base.name_table import NOT_FOUND, NameTable, look_up_name
@@ -75,6 +75,16 @@ def names_of(names: tuple[str, ...] | None) -> Names:
     return Names([name.encode() for name in names]) if names else NO_NAMES
 
 
+@cython.cfunc
+def query_names_of(names: tuple[str, ...] | None) -> Names:
+    """An escaped star also matches a bare one. At the end it is left alone, to make no prefix."""
+    given = names or ()
+    starred = [
+        name[: len(name) - 1].replace(ESCAPED_STAR, "*") + name[len(name) - 1] for name in given
+    ]
+    return names_of(tuple({*starred, *given}))
+
+
 @cython.final
 @cython.cclass
 class Rules:
@@ -87,6 +97,8 @@ class Rules:
     default_scheme: Bytes
     default_scheme_size: Index
     drop_params: Names
+    keep_params: Names
+    has_keep_params: Flag  # The list may be empty, and then keeps nothing.
     merge: Index  # The MERGE_ bits.
     normalize_escapes: Flag
     drop_fragment: Flag
@@ -96,7 +108,7 @@ class Rules:
     raises: Flag
 
     edits: Flag  # Some option must look at the parsed URL.
-    tidies_query: Flag  # `drop_params` or `sort_query` is on, so empty fields go.
+    tidies_query: Flag  # Some option drops or sorts fields by name, so empty fields go.
     needs_query: Flag  # Some option must know where the query and the fragment lie.
     keeps_plain: Flag  # No option touches a canonical web URL that has no fragment.
     keeps_origin: Flag  # No option touches a canonical web origin, or refuses a path after it.
@@ -111,7 +123,9 @@ class Rules:
         self.default_scheme_bytes = (options.default_scheme or "").encode()
         self.default_scheme = view(self.default_scheme_bytes)
         self.default_scheme_size = len(self.default_scheme_bytes)
-        self.drop_params = names_of(options.drop_params)
+        self.drop_params = query_names_of(options.drop_params)
+        self.keep_params = query_names_of(options.keep_params)
+        self.has_keep_params = options.keep_params is not None
         self.merge = 0
         for name in options.merge:
             self.merge |= 1 << MERGES.index(name)
@@ -122,7 +136,7 @@ class Rules:
         self.strict = options.strict
         self.raises = options.errors == "raise"
 
-        self.tidies_query = self.sort_query or self.drop_params.count > 0
+        self.tidies_query = self.sort_query or self.drop_params.count > 0 or self.has_keep_params
         self.needs_query = self.tidies_query or self.drop_fragment or self.merge != 0
         self.edits = self.needs_query or self.drop_userinfo or self.schemes.count > 0
         web: Index = 1 << HTTP | 1 << HTTPS
@@ -132,6 +146,10 @@ class Rules:
 
     def given(self) -> Options:
         return self.options
+
+    def respells_paths(self) -> bool:
+        """Whether a path or a query may come out other than it does with no option."""
+        return self.tidies_query or self.merge != 0 or not self.normalize_escapes
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rules, (self.options,)

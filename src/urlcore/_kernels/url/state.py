@@ -61,9 +61,17 @@ class Parser(Serialised):
     reading_base: Flag
     inherited: Index  # How many of the base's segments go before the path being written.
 
+    # Where `split_host` found the parts of the host's name, in `name_text`. An absent one is at -1.
+    name_text: Bytes
+    subdomain: Index
+    domain: Index
+    suffix: Index
+    name_end: Index
+
     odd_escape: Index  # Where the output may first have a `%` that is not normal, or `room`.
     suspect: Flag  # The input may hold a tab, a newline or invalid UTF-8.
     ipv4_parts: Index
+    lost_www: Index  # The bytes of `www.` that `merge` took off the result's host.
     room: Index
     padded: ByteVector  # A copy of an input that was not.
     cleaned: ByteVector
