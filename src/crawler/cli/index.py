@@ -13,8 +13,8 @@ from crawler.cli.crawl_options import add_crawl_options, crawl_options
 from crawler.cli.indexing import add_encoding_option, built_index, crawl_into, read_lines
 from crawler.errors import CrawlError
 from crawler.index import Index
+from crawler.index.export import quoted
 from crawler.index.folder import index_folder
-from crawler.index.formats import format_results
 from crawler.store import Store
 from urlcore.files.atomic import atomic_write
 from urlcore.files.pipes import is_closed_pipe
@@ -138,7 +138,9 @@ def _is_private(store: Store) -> bool:
 
 def _results(index: Index, queries: list[str], threads: int) -> Iterator[str]:
     def answer(query: str) -> str:
-        return format_results(query, index.search(query, partial=True, match="any", snippets=False))
+        hits = index.search(query, partial=True, match="any", snippets=False)
+        lines = (f"{quoted(hit.location)}, {hit.count}, {hit.position}\n" for hit in hits)
+        return f"{query}\n{''.join(lines)}\n"
 
     with ThreadPoolExecutor(threads) as pool:
         for start in range(0, len(queries), _QUERIES_AT_ONCE):

@@ -18,7 +18,7 @@ from crawler.cli.indexing import (
 )
 from crawler.errors import CrawlError
 from crawler.index import Hit, Hits, Index
-from crawler.index.query import Query
+from crawler.index.search.query import parse_query
 from crawler.printable import printable
 from crawler.store import Store
 from crawler.urls import without_password
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         for query in _queries(args.encoding):
             if query == _QUIT:
                 break
-            if not Query.parse(query, args.partial, ignore).terms:
+            if not parse_query(query, args.partial, ignore, by_count=True).terms:
                 warn(f"There is no word to search for in {query!r}, or each one is ignored.")
             sys.stdout.writelines(_FORMATS[args.format](query, index.search(query, **options)))
             sys.stdout.flush()

@@ -1,11 +1,15 @@
 """What a search returns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from crawler.index.snippets import Excerpt, Snippet
 from crawler.index.words import Span
+
+#: A text, and the spans of it that match the query.
+Snippet = tuple[str, tuple[Span, ...]]
+#: Makes a snippet when one is asked for. It holds the text that it needs.
+Excerpt = Callable[[], Snippet]
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,12 @@ class Hit:
     @property
     def snippet(self) -> str:
         """Plain text from around a match, as written, but with white space collapsed."""
-        return self._snippet.text
+        return self._snippet[0]
 
     @property
     def highlights(self) -> tuple[Span, ...]:
         """The `(start, end)` slices of `snippet` that match the query, in order."""
-        return self._snippet.highlights
+        return self._snippet[1]
 
     def snippet_parts(self) -> list[tuple[str, bool]]:
         """`snippet` cut into pieces, each with whether it is highlighted."""
@@ -37,7 +41,7 @@ class Hit:
 
     @cached_property
     def _snippet(self) -> Snippet:
-        return self._excerpt.snippet() if self._excerpt else Snippet("", ())
+        return self._excerpt() if self._excerpt else ("", ())
 
 
 class Hits(list[Hit]):

@@ -1,19 +1,21 @@
-"""`Index`: the public face of the inverted index, with its locking and transactions."""
+"""`Index`, the public class: its methods, locking and transactions."""
 
 import os
+import sqlite3
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import BinaryIO, Literal, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, BinaryIO, Literal, Self
 
-from crawler.index.counting import by_count
 from crawler.index.entry import Entry, make_entry
-from crawler.index.formats import write_postings
+from crawler.index.export import index_as_text
 from crawler.index.hits import Hits
-from crawler.index.query import Query
-from crawler.index.reader import Posting, Reader
-from crawler.index.tables import prepare_tables, upgrade_tables
+from crawler.index.tables import decode_location, encode_location, prepare_tables, upgrade_tables
 from crawler.index.writer import Writer
 from crawler.store import Store
+
+if TYPE_CHECKING:
+    from crawler.index.search.lookup import Lookup
 
 
 class Index:
@@ -26,7 +28,6 @@ class Index:
         self.store = path if isinstance(path, Store) else Store(path)
         self._owns_store = self.store is not path
         self._writer = Writer(self.store.db)
-        self._reader = Reader(self.store.db)
         self._in_batch = False
         try:
             prepare_tables(self.store)
@@ -52,7 +53,7 @@ class Index:
         self.put(make_entry(location, text, title, links, canonical))
 
     def put(self, *entries: Entry) -> None:
-        """The half of `add` that needs the store, for a caller that prepares documents ahead."""
+        """Add documents that were prepared ahead, perhaps on another thread."""
         with self.batch():
             self._writer.put(entries)
 
@@ -106,35 +107,35 @@ class Index:
             raise ValueError(f"limit is {limit}; give a count of hits, or None for all")
         if offset < 0:
             raise ValueError(f"offset is {offset}; give the count of hits to skip")
-        parsed = Query.parse(query, partial, ignore)
-        wanted = slice(offset, None if limit is None else offset + limit)
-        if rank == "count":
-            with self._reading() as reader:
-                return by_count(reader, parsed, match == "all", wanted, snippets)
         # Imported late, because NumPy takes longer to load than most commands take to run.
-        from crawler.index.relevance import Question, by_relevance
+        from crawler.index.search.query import parse_query
+        from crawler.index.search.ranking import search
 
-        question = Question.parse(query, parsed)
-        with self._reading() as reader:
-            return by_relevance(reader, question, match == "all", wanted, snippets)
+        parsed = parse_query(query, partial, ignore, by_count=rank == "count")
+        wanted = slice(offset, None if limit is None else offset + limit)
+        with self._reading():
+            return search(self._lookup, parsed, match == "all", wanted, snippets)
 
     def locations(self) -> list[str]:
         """Where the documents are, sorted."""
-        with self._reading() as reader:
-            return reader.locations()
+        with self._reading() as db:
+            rows = db.execute("SELECT location FROM search_documents ORDER BY location")
+            return [decode_location(location) for (location,) in rows]
 
     def export(self, file: BinaryIO) -> None:
         """Write every word with its locations and positions, as `crawler index -i` does."""
-        with closing(self._postings()) as postings:
-            write_postings(postings, file)
+        with closing(self._as_text()) as pieces:
+            for piece in pieces:
+                file.write(piece.encode())
 
     def __len__(self) -> int:
-        with self._reading() as reader:
-            return reader.size()[0]
+        with self._reading() as db:
+            return int(db.execute("SELECT count(*) FROM search_documents").fetchall()[0][0])
 
     def __contains__(self, location: str) -> bool:
-        with self._reading() as reader:
-            return reader.holds(os.fspath(location))
+        with self._reading() as db:
+            sql = "SELECT 1 FROM search_documents WHERE location = ?"
+            return bool(db.execute(sql, (encode_location(os.fspath(location)),)).fetchall())
 
     def close(self) -> None:
         if self._owns_store:
@@ -146,17 +147,23 @@ class Index:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _postings(self) -> Generator[Posting, None, None]:
-        """A generator, so that a fault of the file being written is not taken for damage."""
-        with self._reading() as reader, reader.sorting_on_disk():
-            yield from reader.postings()
+    @cached_property
+    def _lookup(self) -> "Lookup":
+        from crawler.index.search.lookup import Lookup
+
+        return Lookup(self.store.db)
+
+    def _as_text(self) -> Generator[str, None, None]:
+        """A generator, so that an error in writing the file is not reported as a damaged store."""
+        with self._reading() as db:
+            yield from index_as_text(db)
 
     @contextmanager
-    def _reading(self) -> Iterator[Reader]:
-        """One snapshot, which includes the changes still held back."""
-        with self.store.decoding():
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """One snapshot, which includes the changes that the writer has yet to flush."""
+        with self.store.decoding() as db:
             self._writer.flush()
-            yield self._reader
+            yield db
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, str]) -> None:

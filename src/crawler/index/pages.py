@@ -42,7 +42,7 @@ class IndexingCrawl:
         self._earlier = set() if self._starts_over else set(index.locations())
         self.tally = Tally("page")
         own = {"text": True, "indexed": True, "store": index.store}
-        self.crawl = begin(start, **{**options, **own, "revisit": self._earlier_in_reach()})
+        self.crawl = begin(start, **{**options, **own, "revisit": self._earlier_in_scope()})
 
     def take(self, record: Record) -> None:
         if self._starts_over:
@@ -55,7 +55,7 @@ class IndexingCrawl:
             self.tally.indexed += 1
         else:
             self._leave_out(record)
-        if not self._may_be_a_false_start():
+        if not self._must_wait_for_start():
             self._backlog.write_if_full()
 
     def __enter__(self) -> Self:
@@ -71,24 +71,24 @@ class IndexingCrawl:
     def _entry(self, own: str, page: Page) -> Entry:
         text = "\n\n".join([*(page.blocks or ()), *page.readings])
         prefix = self.crawl.prefix
-        reach = origin(prefix) or prefix or WEB
+        scope = origin(prefix) or prefix or WEB
         # A page may have thousands of links, so no Python code runs for each of them.
         urls = key_form(page.urls)
-        wanted = {url for url in set(urls) if url.startswith(reach)} - {key_form(own)}
+        wanted = {url for url in set(urls) if url.startswith(scope)} - {key_form(own)}
         links = compress(zip(urls, page.link_texts, strict=True), map(wanted.__contains__, urls))
         return make_entry(own, text, page.title, links, page.canonical)
 
-    def _earlier_in_reach(self) -> Iterator[str]:
+    def _earlier_in_scope(self) -> Iterator[str]:
         """This site's earlier pages. One that nothing links to any more may well be gone."""
-        reach = self.crawl.prefix or origin(self.crawl.start)
-        yield from sorted(url for url in self._earlier if url.startswith(reach))
+        scope = self.crawl.prefix or origin(self.crawl.start)
+        yield from sorted(url for url in self._earlier if url.startswith(scope))
 
-    def _may_be_a_false_start(self) -> bool:
+    def _must_wait_for_start(self) -> bool:
         """Until its start has loaded, a crawl must not empty the index: the URL may be mistyped."""
         return self._backlog.must_clear and not self.crawl.is_saved
 
     def _last_changes(self) -> None:
-        if self._may_be_a_false_start():
+        if self._must_wait_for_start():
             self._backlog.discard()
         # Some earlier pages must go though the crawl has no record of them.
         for url in [url for url in self._earlier if url.startswith(self.crawl.prefix)]:
@@ -111,14 +111,14 @@ class IndexingCrawl:
 
 
 def _is_withdrawn(record: Record) -> bool:
-    """Whether the site itself says that there is no text here for us. A passing fault does not."""
+    """Whether the site says that there is no text here for us. A transient fault does not."""
     if record.status in (*_GONE, *_DENIED) or record.error == reasons.SIGN_ON:
         return True
     if record.outcome != OK:
         return False
     if record.status != 200:
         return record.status in _MOVED_FOR_GOOD
-    # A page that was only checked, as a link out of reach is, still has its text.
+    # A page that was only checked, as an external link is, still has its text.
     return record.noindex or record.location is not None or record.media_type not in _TEXT_TYPES
 
 

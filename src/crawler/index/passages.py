@@ -54,7 +54,7 @@ def _blocks(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _last_boundary(block: str) -> int:
-    """The last place where no word would be cut in two, or -1."""
+    """The last offset at which no word would be cut in two, or -1."""
     if (space := block.rfind(" ")) >= 0:
         return space
     kinds = kinds_of(block)

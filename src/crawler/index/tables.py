@@ -1,7 +1,7 @@
-"""The index's tables, and how a place in a document becomes one integer.
+"""The index's tables.
 
-A place is `document id << 32 | word position`. A passage's row id is the place of its first word,
-so the row id plus the offset that FTS5 reports is the place of any word.
+Each word of each document has a word id: `document id << 32 | position`. A passage's row id is the
+id of its first word, so the row id plus the offset that FTS5 reports is the id of any word.
 """
 
 import sqlite3
@@ -35,7 +35,7 @@ _FORMAT_1 = (
 )
 _FORMAT_2 = (
     "UPDATE search_format SET version = 2",
-    # One row for each document. `name` and `canonical` are page names, as `links.py` makes them.
+    # One row for each document. `name` and `canonical` are page names, as `entry.py` makes them.
     # `checksum` tells whether the title, the links or the canonical URL have changed.
     """CREATE TABLE search_pages (
         id INTEGER PRIMARY KEY, name BLOB NOT NULL, canonical BLOB, checksum INTEGER

@@ -2,7 +2,9 @@ import io
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from crawler.index import Index
@@ -242,3 +244,23 @@ def test_of_many_entries_put_at_once_the_last_for_each_location_stays():
             index.put(*twice, *(entry(number, "new") for number in range(300) if number != 2))
         assert not index.search("old")
         assert len(index.search("new")) == 300
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_start_of_a_phrase_is_found_overlapping_ones_too(index, seed):
+    chance = random.Random(seed)
+    text = "".join(chance.choices("あいう", [6, 3, 1], k=400))
+    at = chance.randrange(380)
+    phrase = text[at : at + chance.randint(2, 9)]
+    starts = [n for n in range(len(text)) if text.startswith(phrase, n)]
+    fill(index, a=text)
+    assert found(index, phrase) == [("a", len(starts), starts[0] + 1)]
+
+
+@pytest.mark.parametrize("phrase", ["あ" * 500, "あ" * 250 + "い" + "あ" * 250, "あい" * 250])
+def test_the_work_barely_grows_with_the_length_of_a_repetitive_phrase(index, phrase, monkeypatch):
+    fill(index, a=phrase * 10)
+    intersect = Mock(wraps=np.intersect1d)
+    monkeypatch.setattr(np, "intersect1d", intersect)
+    assert index.search(phrase)[0].count >= 10
+    assert 0 < intersect.call_count < 40
