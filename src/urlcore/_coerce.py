@@ -19,7 +19,7 @@ def url_bytes(value: object) -> bytes | None:
     """The value in UTF-8, or None if it is not text. A lone surrogate is left to the parser."""
     if isinstance(value, str):
         return str.encode(value, "utf-8", "surrogatepass")
-    if isinstance(value, bytes | bytearray):
+    if isinstance(value, bytes | bytearray | memoryview):
         return bytes(value)
     # `URL` is built on the core, which imports this module, so it is known by a mark.
     return url_bytes(str(value)) if hasattr(type(value), "_is_urlcore_url") else None
@@ -32,8 +32,8 @@ def exact_text(value: str) -> str:
 
 def shown(value: object) -> str:
     """The value as an error names it."""
-    if isinstance(value, bytes | bytearray):
-        return value.decode("utf-8", "backslashreplace")
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value).decode("utf-8", "backslashreplace")
     return exact_text(value) if isinstance(value, str) else str(value)
 
 
@@ -48,6 +48,6 @@ def is_polars_expression(value: object) -> bool:
 
 def is_one_value(value: object) -> bool:
     """Whether this is meant as one URL, a valid one or not, rather than a column."""
-    if isinstance(value, (str, bytes, bytearray)):
+    if isinstance(value, (str, bytes, bytearray, memoryview)):
         return True
     return not (hasattr(value, "__iter__") or exports_arrow(value) or is_polars_expression(value))

@@ -87,6 +87,9 @@ class InvalidURL(ValueError):
         self.url = url
         self.reason = reason
 
+    def without_row(self) -> InvalidURL:
+        return InvalidURL(self.url, self.reason, None, self.code)
+
     def __str__(self) -> str:
         if len(self.args) == 1:
             return self.reason

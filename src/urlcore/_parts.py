@@ -61,15 +61,34 @@ def restore_fields(names: tuple[str, ...], values: tuple[Any, ...]) -> Fields:
     return fields_type(names)(values)
 
 
+class ListOf(NamedTuple):
+    """A column of lists. Their items are strings, or structs of strings if there is a `record`."""
+
+    #: The tuple type that names a struct's fields.
+    record: Any = None
+
+
+TEXT = "text"
+#: The kernels give a port as digits.
+PORT = "port"
+ColumnType = str | ListOf
+
+
 class Shape(NamedTuple):
     """What a function gives for a column. With no field set, that is one column of text."""
 
     #: For a table, the tuple type that names its columns.
     record: Any = None
-    #: The place in that table of a column of ports, which the kernels give as digits.
-    port: int | None = None
+    #: The type of the one column, or of each in the table. If it is empty, all are TEXT.
+    types: tuple[ColumnType, ...] = ()
     #: For a column of numbers or booleans, NumPy's name for their type.
     numbers: str | None = None
+
+    def column_types(self) -> tuple[ColumnType, ...]:
+        """Empty for numbers."""
+        if self.types or self.numbers:
+            return self.types
+        return (TEXT,) * (len(self.record._fields) if self.record else 1)
 
 
 def port_numbers(digits: list[Any]) -> list[int | None]:

@@ -201,9 +201,9 @@ def test_whatever_exports_arrow_is_a_column(core):
     assert core.canonicalize(OtherChunks(chunked(URLS))) == chunked(CLEAN)
 
 
-def test_an_arrow_column_without_pyarrow_names_the_extra(core, monkeypatch):
+def test_an_arrow_column_without_pyarrow_names_the_package(core, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(ImportError, match=r"urlcore\[arrow\]"):
+    with pytest.raises(ImportError, match="pip install pyarrow"):
         core.canonicalize(type("Unseen", (OtherArray,), {})(None))
 
 

@@ -10,7 +10,7 @@ import pyarrow
 
 from urlcore._columns.arrow_storage import CODED, ArrowStorage
 from urlcore._columns.column import Column
-from urlcore._parts import Shape
+from urlcore._parts import ListOf, Shape
 
 NUMBER_TYPES = {"u": pyarrow.uint64(), "i": pyarrow.int64(), "b": pyarrow.bool_()}
 
@@ -43,6 +43,9 @@ class ArrowColumn(Column):
     def texts(self, result: list[Any]) -> Any:
         if self.is_coded:
             result = [chunk.dictionary_encode() for chunk in result]
+        return self.shaped(result)
+
+    def lists(self, kind: ListOf, result: list[Any]) -> Any:
         return self.shaped(result)
 
     def numbers(self, values: Any, missing: Any) -> Any:

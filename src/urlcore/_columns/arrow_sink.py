@@ -1,158 +1,119 @@
-"""Writes each batch's results into Arrow memory at once, while they are in the processor's cache.
-
-The size of the whole is not known by then, so it is guessed from the batches so far. If a guess
-is too small, the rest goes into another segment, and the segments are joined at the end.
-"""
+"""Gathers one column of results as Arrow arrays, one for each chunk of the input."""
 
 from __future__ import annotations
 
 from _thread import allocate_lock
-from bisect import bisect_right
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+from typing import Any
 
 import pyarrow
 
-from urlcore._backend import core
+from urlcore._columns.arrow_builder import ENTRY_WIDTHS, TEXT_TYPES, Builder, Write
+from urlcore._parts import ColumnType, ListOf
 
-STRING, LARGE, VIEW = pyarrow.string(), pyarrow.large_string(), pyarrow.string_view()
-ENTRY_WIDTHS = {STRING.id: 4, LARGE.id: 8, VIEW.id: 16}
-MAX_NARROW_OFFSET = 2**31 - 1
-# A guess is made this much too large. Memory that is never written to costs nothing.
-MARGIN = 1.125
-
-Write = Callable[[], None]
+# `Texts` or `Lists`, and its tally: the rows, their size, the nulls and the changed rows.
+Piece = tuple[Any, tuple[int, int, int, int]]
+START = attrgetter("start")
 
 
-class Piece(NamedTuple):
-    """One batch's results."""
+class TextChunk:
+    """If it `keeps_rows` and none of them changes, the result is the `given` chunk itself."""
 
-    texts: core.Texts
-    rows: int
-    size: int
-    nulls: int
-    changes: int
+    def __init__(self, given: Any, width: int, keeps_rows: bool) -> None:
+        self.given: Any = given if keeps_rows and given.type == TEXT_TYPES[width] else None
+        self.held: list[Piece] = []  # While no row has changed, nothing is written.
+        self.builders = [Builder(width, True, len(given))]
 
-
-class Segment:
-    def __init__(self, kind: Any, rows: int, capacity: int) -> None:
-        self.kind = LARGE if kind is STRING and capacity > MAX_NARROW_OFFSET else kind
-        self.width = ENTRY_WIDTHS[self.kind.id]
-        self.validity = pyarrow.allocate_buffer((rows + 7) // 8)
-        self.entries = pyarrow.allocate_buffer(self.width * (rows + 1))
-        self.data = pyarrow.allocate_buffer(capacity)
-        self.capacity = capacity
-        self.rows = self.size = self.nulls = 0
-
-    def place(self, piece: Piece) -> Write:
-        where = self.validity, self.entries, self.width, self.rows, self.data, self.size
-        self.rows += piece.rows
-        self.size += piece.size
-        self.nulls += piece.nulls
-        return partial(piece.texts.write_arrow, *where, piece.nulls > 0)
+    def add(self, piece: Piece, done: int, left: int, writes: list[Write]) -> None:
+        """This is the chunk's batch number `done`, counted from 1, and `left` are to come."""
+        self.held.append(piece)
+        is_unchanged = self.given is not None and not piece[1][3]
+        if is_unchanged and (
+            left or sum([one[2] for _, one in self.held]) == self.given.null_count
+        ):
+            return
+        self.given = None
+        for number, (texts, tally) in enumerate(self.held, done - len(self.held) + 1):
+            self.builders[0].place(texts, tally, (done + left - number) / number, writes)
+        self.held = []
 
     def array(self) -> Any:
-        data = [self.data if self.size == self.capacity else self.data.slice(0, self.size)]
-        if self.kind is VIEW:
-            starts = range(0, self.size, 1 << core.VIEW_WINDOW_BITS)
-            data = [self.data.slice(i, min(self.size - i, MAX_NARROW_OFFSET)) for i in starts]
-        buffers = [self.validity if self.nulls else None, self.entries, *data]
-        return pyarrow.Array.from_buffers(self.kind, self.rows, buffers, self.nulls)
+        if self.given is None:
+            return self.builders[0].strings()
+        kind = TEXT_TYPES[self.builders[0].width]
+        return self.given if self.given.type == kind else self.given.cast(kind)
 
 
-class ChunkResult:
-    """The results for one chunk, which come in order."""
+class ListChunk:
+    """The first builder is for the lists, and the others are for their items' fields."""
 
-    def __init__(self, given: Any, kind: Any, keeps_rows: bool) -> None:
-        self.given = given
-        self.kind = kind
-        self.may_be_given = keeps_rows and given.type == kind
-        self.held: list[Piece] = []  # While no row has changed, nothing is written.
-        self.segments: list[Segment] = []
-        self.rows = self.size = self.nulls = 0
+    def __init__(self, rows: int, width: int, record: Any) -> None:
+        self.names = record and record._fields
+        self.builders = [Builder(min(width, 8), False, rows)]
+        self.builders += [Builder(width, True, None) for _ in self.names or [None]]
 
-    def add(self, piece: Piece) -> list[Write]:
-        self.held.append(piece)
-        self.rows += piece.rows
-        self.size += piece.size
-        self.nulls += piece.nulls
-        is_last = self.rows == len(self.given)
-        if piece.changes or (self.may_be_given and is_last and self.nulls != self.given.null_count):
-            self.may_be_given = False
-        if self.may_be_given:
-            return []
-        pieces, self.held = self.held, []
-        return list(map(self.place, pieces))
+    def add(self, piece: Piece, done: int, left: int, writes: list[Write]) -> None:
+        self.builders[0].place(*piece, left / done, writes)
+        for builder, texts in zip(self.builders[1:], piece[0].item_texts(), strict=True):
+            builder.place(texts, texts.tally(), left / done, writes)
 
-    def place(self, piece: Piece) -> Write:
-        if not self.segments or self.segments[-1].size + piece.size > self.segments[-1].capacity:
-            self.add_segment(piece.size)
-        return self.segments[-1].place(piece)
-
-    def add_segment(self, least: int) -> None:
-        rows = len(self.given) - sum(segment.rows for segment in self.segments)
-        seen = self.size - sum(segment.size for segment in self.segments)
-        unseen = int(MARGIN * self.size * (len(self.given) - self.rows) / self.rows)
-        capacity = max(min(seen + unseen, MAX_NARROW_OFFSET), least)
-        self.segments.append(Segment(self.kind, rows, capacity))
-
-    def array(self, kind: Any) -> Any:
-        if not self.segments:
-            whole = self.given if self.may_be_given else pyarrow.nulls(0, self.kind)
-            return whole if kind is self.kind else whole.cast(kind)
-        first = self.segments[0]
-        if len(self.segments) == 1 and first.kind is kind and first.capacity <= 2 * first.size:
-            return first.array()
-        return pyarrow.concat_arrays(
-            [one.array() if one.kind is kind else one.array().cast(kind) for one in self.segments]
-        )
+    def array(self) -> Any:
+        fields = [builder.strings() for builder in self.builders[1:]]
+        items = pyarrow.StructArray.from_arrays(fields, self.names) if self.names else fields[0]
+        return self.builders[0].lists(items)
 
 
 class ArrowSink:
-    """The result is a list of arrays, one for each of `chunks`."""
+    """`starts` has each chunk's first row, and `text_type` is the layout of the strings."""
 
-    def __init__(self, chunks: list[Any], starts: list[int], kind: Any, keeps_rows: bool) -> None:
-        self.results = [ChunkResult(chunk, kind, keeps_rows) for chunk in chunks]
+    def __init__(
+        self,
+        chunks: list[Any],
+        starts: list[int],
+        batches: list[range],
+        text_type: Any,
+        kind: ColumnType,
+        keeps_rows: bool,
+    ) -> None:
+        width = ENTRY_WIDTHS[text_type.id]
+        self.chunks: list[TextChunk] | list[ListChunk]
+        if isinstance(kind, ListOf):
+            self.chunks = [ListChunk(len(chunk), width, kind.record) for chunk in chunks]
+        else:
+            self.chunks = [TextChunk(chunk, width, keeps_rows) for chunk in chunks]
         self.starts = starts
-        self.kind = kind
+        self.batches = batches
         self.lock = allocate_lock()
-        self.next_row = 0
+        self.next_row = self.next_batch = 0
+        self.chunk = self.first_batch = self.end_batch = 0  # The chunk now being filled.
         self.early: dict[int, Piece] = {}  # Batches that are done before an earlier one.
 
-    def put(self, batch: range, texts: core.Texts) -> None:
-        piece = Piece(texts, len(batch), *texts.tally())
+    def put(self, batch: range, column: Any) -> None:
+        tally = column.tally()
         writes: list[Write] = []
         with self.lock:
-            self.early[batch.start] = piece
+            self.early[batch.start] = column, tally
             while self.next_row in self.early:
-                piece = self.early.pop(self.next_row)
-                writes += self.results[bisect_right(self.starts, self.next_row) - 1].add(piece)
-                self.next_row += piece.rows
+                self.add(self.early.pop(self.next_row), writes)
         for write in writes:
             write()
 
-    def result(self) -> list[Any]:
-        kind = self.kind
-        if kind is STRING and any(result.size > MAX_NARROW_OFFSET for result in self.results):
-            kind = LARGE
-        return [result.array(kind) for result in self.results]
-
-
-class SingleBatchSink:
-    """An `ArrowSink` for a short array. It has no size to guess, and so costs less to set up."""
-
-    def __init__(self, given: Any, kind: Any, keeps_rows: bool) -> None:
-        self.array = given
-        self.kind = kind
-        self.may_be_given = keeps_rows and given.type == kind
-
-    def put(self, batch: range, texts: core.Texts) -> None:
-        piece = Piece(texts, len(batch), *texts.tally())
-        if piece.changes or not self.may_be_given or piece.nulls != self.array.null_count:
-            segment = Segment(self.kind, piece.rows, piece.size)
-            segment.place(piece)()
-            self.array = segment.array()
+    def add(self, piece: Piece, writes: list[Write]) -> None:
+        if self.next_batch == self.end_batch:
+            self.chunk = bisect_right(self.starts, self.next_row) - 1
+            self.first_batch = self.next_batch
+            self.end_batch = bisect_left(self.batches, self.starts[self.chunk + 1], key=START)
+        self.next_batch += 1
+        self.next_row += piece[1][0]
+        done, left = self.next_batch - self.first_batch, self.end_batch - self.next_batch
+        self.chunks[self.chunk].add(piece, done, left, writes)
 
     def result(self) -> list[Any]:
-        return [self.array]
+        """If one chunk needed 64-bit offsets, all get them."""
+        if len(self.chunks) > 1:
+            for builders in zip(*[chunk.builders for chunk in self.chunks], strict=True):
+                if any(builder.width == 8 for builder in builders):
+                    for builder in builders:
+                        builder.widen()
+        return [chunk.array() for chunk in self.chunks]

@@ -10,15 +10,10 @@ import pyarrow
 
 from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
-from urlcore._columns.arrow_sink import (
-    ENTRY_WIDTHS,
-    LARGE,
-    STRING,
-    VIEW,
-    ArrowSink,
-    SingleBatchSink,
-)
+from urlcore._columns.arrow_builder import ENTRY_WIDTHS, LARGE, STRING, VIEW
+from urlcore._columns.arrow_sink import ArrowSink
 from urlcore._columns.column import Sink, cut
+from urlcore._parts import ColumnType
 
 RESULT_TYPES = {
     STRING.id: STRING,
@@ -31,20 +26,8 @@ RESULT_TYPES = {
 CODED, PORT = pyarrow.DictionaryType, pyarrow.int32()
 
 
-def result_type(chunks: list[Any]) -> Any:
-    kind = chunks[0].type
-    result = RESULT_TYPES.get((kind.value_type if isinstance(kind, CODED) else kind).id)
-    if result is None and any(chunk.null_count < len(chunk) for chunk in chunks):
-        raise TypeError(f"expected a column of strings or binaries, not of {kind}")
-    return STRING if result is None else result
-
-
 def widened(array: Any) -> Any:
     return checked_binary(array).cast(pyarrow.large_binary())
-
-
-def reader_of(array: Any) -> core.ArrowChunk:
-    return core.ArrowChunk(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id])
 
 
 class ArrowStorage:
@@ -53,23 +36,54 @@ class ArrowStorage:
     def __init__(self, array: Any) -> None:
         single = isinstance(array, pyarrow.Array)
         self.chunks = [array] if single else array.chunks or [pyarrow.nulls(0, array.type)]
-        self.type = result_type(self.chunks)
+        kind = array.type
+        given = (kind.value_type if isinstance(kind, CODED) else kind).id
+        if given not in RESULT_TYPES and array.null_count < len(array):
+            raise TypeError(f"expected a column of strings or binaries, not of {kind}")
+        self.type = RESULT_TYPES.get(given, STRING)
+        self.is_binary = given != self.type.id
+        self.is_readable = kind.id in RESULT_TYPES  # Else it is coded, or holds only nulls.
         self.starts = [0, *accumulate(map(len, self.chunks))]
         self.size = self.starts[-1]
         self.dictionaries: dict[tuple[int, ...], Any] = {}
-        self.readers: dict[int, core.ArrowChunk] = {}
+        self.last_reader: tuple[int, Any] = (-1, None)
 
     def batches(self) -> list[range]:
         return list(chain(*map(cut, self.starts, self.starts[1:])))
 
+    def measure(self, grains: core.Grains) -> None:
+        for chunk in self.chunks:
+            if self.is_readable:
+                grains.add_chunk(self.reader_of(chunk))
+            else:
+                for rows in cut(0, len(chunk)):
+                    grains.add_sizes(self.coded_sizes(chunk.slice(rows.start, len(rows))))
+            grains.end_chunk()
+
+    def coded_sizes(self, array: Any) -> list[int]:
+        if array.null_count == len(array):
+            return [0] * len(array)
+        import numpy
+
+        values = self.dictionary_of(array)
+        offsets = numpy.frombuffer(values.buffers()[1], "int64", values.offset + len(values) + 1)
+        # An index that is out of range is refused when its row is read.
+        places = array.indices.fill_null(0).to_numpy().astype("int64") + values.offset
+        sizes = offsets.take(places + 1, mode="clip") - offsets.take(places, mode="clip")
+        return sizes.tolist()  # type: ignore[no-any-return]
+
+    def reader_of(self, array: Any) -> core.ArrowChunk:
+        return core.ArrowChunk(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id], self.is_binary)
+
     def rows(self, batch: range) -> core.Rows:
         number = bisect_right(self.starts, batch.start) - 1
-        chunk = self.chunks[number]
-        if batch.stop > self.starts[number + 1] or chunk.type.id not in RESULT_TYPES:
-            return reader_of(self.gathered(batch)).rows(0, len(batch))
-        if number not in self.readers:
-            self.readers[number] = reader_of(chunk)
-        return self.readers[number].rows(batch.start - self.starts[number], len(batch))
+        if batch.stop > self.starts[number + 1] or not self.is_readable:
+            return self.reader_of(self.gathered(batch)).rows(0, len(batch))
+        last = self.last_reader
+        if last[0] != number:
+            last = self.last_reader = number, self.reader_of(self.chunks[number])
+        reader: core.ArrowChunk = last[1]
+        return reader.rows(batch.start - self.starts[number], len(batch))
 
     def gathered(self, batch: range) -> Any:
         """Rows that are coded, or that another column's batch takes from several chunks."""
@@ -84,22 +98,23 @@ class ArrowStorage:
 
     def decoded(self, array: Any) -> Any:
         """The array in a layout that the kernels read."""
-        if array.type.id in RESULT_TYPES:
+        if self.is_readable:
             return array
         if array.null_count == len(array):
             return pyarrow.nulls(len(array), STRING)
-        # Every batch has the whole dictionary, and chunks may share one. Each is checked once.
+        return self.dictionary_of(array).take(array.indices)
+
+    def dictionary_of(self, array: Any) -> Any:
+        """Every batch has the whole dictionary, and chunks may share one. Each is checked once."""
         values = array.dictionary
         addresses = [buffer.address for buffer in values.buffers() if buffer is not None]
         key = (values.offset, len(values), *addresses)
         if key not in self.dictionaries:
             self.dictionaries[key] = widened(values)
-        return self.dictionaries[key].take(array.indices)
+        return self.dictionaries[key]
 
-    def sink(self, keeps_rows: bool) -> Sink:
-        if len(self.chunks) == 1 and 0 < self.size <= core.BATCH_ROWS:
-            return SingleBatchSink(self.chunks[0], self.type, keeps_rows)
-        return ArrowSink(self.chunks, self.starts, self.type, keeps_rows)
+    def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> Sink:
+        return ArrowSink(self.chunks, self.starts, batches, self.type, kind, keeps_rows)
 
     def ports(self, digits: list[Any]) -> list[Any]:
         return [

@@ -8,20 +8,27 @@ from typing import Any
 
 from urlcore._backend import core
 from urlcore._coerce import is_one_value, is_polars_expression
-from urlcore._columns.column import Column, ObjectStorage
+from urlcore._columns.batches import Plan, plan_by_bytes, plan_by_rows
+from urlcore._columns.column import Column
 from urlcore._columns.kinds import KINDS, open_column
-from urlcore._columns.workers import share, thread_count
+from urlcore._columns.workers import share
+from urlcore._parts import PORT, TEXT, ListOf
 
 
-def apply(emitter: core.Emitter, rules: core.Rules, given: dict[str, Any]) -> Any:
-    """`given` has the emitter's inputs by name. The result is like the first that is a column."""
+def apply(
+    emitter: core.Emitter, rules: core.Rules, given: dict[str, Any], missing: Any = None
+) -> Any:
+    """`given` has the emitter's inputs by name. The result is like the first that is a column.
+
+    For a table, `missing` may be a bytearray of zeros. It gets a 1 for each null or bad row.
+    """
+    shape = emitter.shape()
     for value in given.values():
         if value is not None and type(value) not in KINDS and is_polars_expression(value):
             from urlcore._columns.polars_expression import mapped
 
-            return mapped(partial(apply, emitter, rules), emitter.shape(), given)
+            return mapped(partial(apply, emitter, rules), shape, given)
     model, inputs = open_inputs(given)
-    shape = emitter.shape()
     if shape.numbers:
         values, missing = write_numbers(emitter, rules, model, inputs)
         if 1 not in missing:
@@ -29,18 +36,17 @@ def apply(emitter: core.Emitter, rules: core.Rules, given: dict[str, Any]) -> An
         import numpy
 
         return model.numbers(values, numpy.frombuffer(missing, bool))
-    if model.is_coded and not shape.record and sum(isinstance(one, Column) for one in inputs) == 1:
+    if shape.record:
+        return model.table(shape, write_columns(emitter, rules, model, inputs, missing))
+    (kind,) = shape.column_types()
+    if model.is_coded and kind == TEXT and sum(isinstance(one, Column) for one in inputs) == 1:
         name = next(name for name, value in given.items() if not is_one_value(value))
         lenient = core.Rules(rules.given()._replace(errors="null"))
         coded = model.map_categories(lambda rows: apply(emitter, lenient, given | {name: rows}))
         if coded is not None:
             return coded
-    results = write_texts(emitter, rules, model, inputs)
-    if not shape.record:
-        return model.texts(results[0])
-    if shape.port is not None:
-        results[shape.port] = model.storage.ports(results[shape.port])
-    return model.table(shape, results)
+    (result,) = write_columns(emitter, rules, model, inputs, None)
+    return model.lists(kind, result) if isinstance(kind, ListOf) else model.texts(result)
 
 
 def open_inputs(given: dict[str, Any]) -> tuple[Column, list[Any]]:
@@ -72,45 +78,45 @@ def check_alignment(columns: dict[str, Column]) -> None:
             )
 
 
-def run_batches(
-    work: Callable[[core.Batch, range], None],
-    rules: core.Rules,
-    model: Column,
-    inputs: list[Any],
-) -> None:
-    batches = model.storage.batches()
-    if len(batches) == 1 and inputs == [model, None]:  # A short column needs no threads.
-        rows = batches[0]
-        return work(core.Batch(rules, 0, len(rows), [model.storage.rows(rows), None]), rows)
+def plan_for(emitter: core.Emitter, rules: core.Rules, model: Column, inputs: list[Any]) -> Plan:
+    threads = rules.given().threads
+    if emitter.has_long_rows():
+        return plan_by_bytes(model.storage, threads, None if inputs[0] is model else inputs[0])
+    return plan_by_rows(model.storage, threads)
 
+
+def run_batches(
+    work: Callable[[core.Batch, range], None], rules: core.Rules, inputs: list[Any], plan: Plan
+) -> None:
     def run(rows: range) -> None:
         given = [one.storage.rows(rows) if isinstance(one, Column) else one for one in inputs]
         work(core.Batch(rules, rows.start, len(rows), given), rows)
 
-    share(run, batches, thread_count(rules.given().threads, model.storage.size))
+    share(run, *plan)
 
 
-def write_texts(
-    emitter: core.Emitter, rules: core.Rules, model: Column, inputs: list[Any]
+def write_columns(
+    emitter: core.Emitter, rules: core.Rules, model: Column, inputs: list[Any], missing: Any
 ) -> list[Any]:
     """Each column of the result, held as the model's rows are."""
-    storage, record = model.storage, emitter.shape().record
-    if (
-        type(storage) is ObjectStorage
-        and storage.size <= core.BATCH_ROWS
-        and inputs == [model, None]
-    ):
-        return core.list_results(emitter, rules, 0, storage.take(0, storage.size), None)
+    storage, shape = model.storage, emitter.shape()
+    plan = plan_for(emitter, rules, model, inputs)
     # Only the first input's rows can be handed on as they are, and only to a single column.
-    keeps_rows = not record and inputs[0] is model
-    sinks = [storage.sink(keeps_rows) for _ in (record._fields if record else [None])]
+    keeps_rows = not shape.record and inputs[0] is model
+    kinds = shape.column_types()
+    sinks = [storage.sink(kind, plan[0], keeps_rows) for kind in kinds]
 
     def keep(batch: core.Batch, rows: range) -> None:
-        for sink, texts in zip(sinks, emitter.texts(batch), strict=True):
-            sink.put(rows, texts)
+        if missing is not None:
+            batch.note_missing(missing)
+        for sink, column in zip(sinks, emitter.texts(batch), strict=True):
+            sink.put(rows, column)
 
-    run_batches(keep, rules, model, inputs)
-    return [sink.result() for sink in sinks]
+    run_batches(keep, rules, inputs, plan)
+    results = [sink.result() for sink in sinks]
+    if PORT in kinds:
+        results[kinds.index(PORT)] = storage.ports(results[kinds.index(PORT)])
+    return results
 
 
 def write_numbers(
@@ -121,9 +127,8 @@ def write_numbers(
 
     values = numpy.zeros(model.storage.size, emitter.shape().numbers)
     missing = bytearray(b"\1") * model.storage.size
-    run_batches(
-        lambda batch, _: emitter.write_numbers(batch, values, missing), rules, model, inputs
-    )
+    plan = plan_for(emitter, rules, model, inputs)
+    run_batches(lambda batch, _: emitter.write_numbers(batch, values, missing), rules, inputs, plan)
     return values, missing
 
 

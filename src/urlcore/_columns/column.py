@@ -6,14 +6,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from urlcore._backend import core
-from urlcore._parts import Shape, port_numbers
+from urlcore._parts import ColumnType, ListOf, Shape, port_numbers
+
+# Taking rows may copy them, and they may be whole pages.
+MEASURED_AT_ONCE = 256
 
 
 class Sink(Protocol):
     """Gathers one column of results."""
 
-    def put(self, batch: range, texts: core.Texts) -> None:
-        """Batches may come in any order, and from several threads."""
+    def put(self, batch: range, column: Any) -> None:
+        """`column` is `Texts` or `Lists`. Batches may come in any order, from any thread."""
 
     def result(self) -> Any: ...
 
@@ -25,9 +28,12 @@ class Storage(Protocol):
 
     def batches(self) -> list[range]: ...
 
+    def measure(self, grains: core.Grains) -> None:
+        """Add all the rows to `grains`."""
+
     def rows(self, batch: range) -> core.Rows: ...
 
-    def sink(self, keeps_rows: bool) -> Sink:
+    def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> Sink:
         """If it `keeps_rows`, the results are made from these rows, and may be these rows."""
 
     def ports(self, digits: Any) -> Any: ...
@@ -59,6 +65,11 @@ class ObjectStorage:
     def batches(self) -> list[range]:
         return cut(0, self.size)
 
+    def measure(self, grains: core.Grains) -> None:
+        for start in range(0, self.size, MEASURED_AT_ONCE):
+            grains.add_objects(self.take(start, start + MEASURED_AT_ONCE))
+        grains.end_chunk()
+
     def rows(self, batch: range) -> core.Rows:
         if self.whole is None:
             rows = core.object_rows(self.take(batch.start, batch.stop))
@@ -68,19 +79,23 @@ class ObjectStorage:
             raise RuntimeError("the column changed size while it was being read")
         return rows
 
-    def sink(self, keeps_rows: bool) -> ListSink:
-        return ListSink(self.size)
+    def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> ListSink:
+        return ListSink(self.size, kind)
 
     def ports(self, digits: list[str | None]) -> list[int | None]:
         return port_numbers(digits)
 
 
 class ListSink:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, kind: ColumnType) -> None:
         self.values: list[object] = [None] * size
+        self.kind = kind
 
-    def put(self, batch: range, texts: core.Texts) -> None:
-        texts.fill_list(self.values, batch.start)
+    def put(self, batch: range, column: Any) -> None:
+        if isinstance(self.kind, ListOf):
+            column.fill_list(self.values, batch.start, self.kind.record)
+        else:
+            column.fill_list(self.values, batch.start)
 
     def result(self) -> list[object]:
         return self.values
@@ -106,6 +121,9 @@ class Column:
 
     def texts(self, result: Any) -> Any:
         return tuple(result) if isinstance(self.source, tuple) else result
+
+    def lists(self, kind: ListOf, result: Any) -> Any:
+        return self.texts(result)
 
     def numbers(self, values: Any, missing: Any) -> Any:
         """`missing` is a NumPy array like `values`, or None if no row is null."""

@@ -35,10 +35,10 @@ def kind_of(source: object) -> type[Column]:
     if is_polars_expression(source):
         raise TypeError("expected a column that holds its values, not a Polars expression")
     if isinstance(source, Mapping) or hasattr(type(source), "columns"):
-        raise TypeError(f"expected one column of URLs, not a whole {type(source).__name__}")
+        raise TypeError(f"expected one column of values, not a whole {type(source).__name__}")
     if exports_arrow(source):
         if find_spec("pyarrow") is None:
-            raise ImportError("an Arrow column needs pyarrow; pip install 'urlcore[arrow]'")
+            raise ImportError("an Arrow column needs pyarrow; pip install pyarrow")
         from urlcore._columns.arrow_array import ArrowColumn
 
         return ArrowColumn

@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from urlcore._columns.column import Column, ObjectStorage
-from urlcore._parts import Shape
+from urlcore._parts import ListOf, Shape
 
 NULLABLE_STRINGS = numpy.dtypes.StringDType(na_object=None)
 
@@ -23,7 +23,7 @@ def object_array(values: list[Any]) -> Any:
 class NumpyColumn(Column):
     def __init__(self, source: Any) -> None:
         if source.ndim != 1:
-            raise ValueError(f"expected one column of URLs, not an array of shape {source.shape}")
+            raise ValueError(f"expected one column of values, not an array of shape {source.shape}")
         self.source = source
         self.storage = array_storage(source)
         # A `StringDType` may stand for null with any object, even a string.
@@ -40,6 +40,9 @@ class NumpyColumn(Column):
             return array.astype(dtype) if hasattr(dtype, "na_object") else array
         if dtype.kind in "US" and None not in result and "\0" not in "".join(result):
             return numpy.array(result, numpy.str_)
+        return object_array(result)
+
+    def lists(self, kind: ListOf, result: list[Any]) -> Any:
         return object_array(result)
 
     def numbers(self, values: Any, missing: Any) -> Any:

@@ -11,7 +11,7 @@ import pandas
 
 from urlcore._columns.column import Column, ObjectStorage
 from urlcore._columns.numpy_array import array_storage, object_array
-from urlcore._parts import Shape
+from urlcore._parts import PORT, ColumnType, ListOf, Shape
 
 
 class PandasColumn(Column):
@@ -21,6 +21,9 @@ class PandasColumn(Column):
         self.is_coded = isinstance(self.dtype, pandas.CategoricalDtype)
         self.labels = source.index if isinstance(source, pandas.Series) else None
         self.arrow: Any = None
+        # The type of text results. pandas would guess it from their values.
+        given = self.dtype.categories.dtype if self.is_coded else self.dtype
+        self.text_type = given if isinstance(given, pandas.StringDtype) else numpy.dtype(object)
         if getattr(self.dtype, "storage", None) == "pyarrow":
             from urlcore._columns.arrow_array import ArrowColumn
 
@@ -38,6 +41,7 @@ class PandasColumn(Column):
         if len(categories) > len(old) or categories.dtype.kind not in "OU":
             return None
         renumbered, merged = convert(categories).factorize()
+        merged = merged.astype(self.text_type)
         codes = numpy.append(renumbered, -1)[old]
         if numpy.count_nonzero(codes < 0) != numpy.count_nonzero(old < 0):
             return None
@@ -53,18 +57,30 @@ class PandasColumn(Column):
     def text_array(self, result: Any) -> Any:
         if self.arrow is None:
             values = object_array(result)
-            is_text = isinstance(self.dtype, pandas.StringDtype)
-            return pandas.array(values, self.dtype, copy=False) if is_text else values
+            is_text = isinstance(self.text_type, pandas.StringDtype)
+            return pandas.array(values, self.text_type, copy=False) if is_text else values
         if isinstance(self.dtype, pandas.StringDtype):
             return self.dtype.__from_arrow__(self.arrow.shaped(result))
         return pandas.arrays.ArrowExtensionArray(self.arrow.shaped(result))
 
     def texts(self, result: Any) -> Any:
         if self.is_coded:
-            return self.shaped(pandas.Categorical(result))
+            codes, found = pandas.factorize(object_array(result), sort=True)
+            categories = pandas.Index(found, self.text_type)
+            return self.shaped(pandas.Categorical.from_codes(codes, categories, validate=False))
         if isinstance(self.dtype, pandas.ArrowDtype):
             return self.shaped(pandas.arrays.ArrowExtensionArray(self.arrow.texts(result)))
         return self.shaped(self.text_array(result))
+
+    def lists(self, kind: ListOf, result: Any) -> Any:
+        return self.shaped(self.array(kind, result))
+
+    def array(self, kind: ColumnType, result: Any) -> Any:
+        if not isinstance(kind, ListOf):
+            return self.port_array(result) if kind == PORT else self.text_array(result)
+        if self.arrow is None:
+            return object_array(result)
+        return pandas.arrays.ArrowExtensionArray(self.arrow.shaped(result))
 
     def numbers(self, values: Any, missing: Any) -> Any:
         """Nullable even with no null: a later join would make floats of plain integers."""
@@ -74,12 +90,14 @@ class PandasColumn(Column):
         return self.shaped(pandas.arrays.IntegerArray(values, mask))
 
     def table(self, shape: Shape, columns: list[Any]) -> Any:
+        index = pandas.RangeIndex(len(self.source)) if self.labels is None else self.labels
+        # In a DataFrame, only a Series keeps the type object.
         arrays = [
-            self.port_array(column) if place == shape.port else self.text_array(column)
-            for place, column in enumerate(columns)
+            pandas.Series(array, index, object, copy=False) if array.dtype == object else array
+            for array in map(self.array, shape.column_types(), columns)
         ]
         named = dict(zip(shape.record._fields, arrays, strict=True))
-        return pandas.DataFrame(named, self.labels, copy=False)
+        return pandas.DataFrame(named, index, copy=False)
 
     def port_array(self, ports: Any) -> Any:
         if self.arrow is None:

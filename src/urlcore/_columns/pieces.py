@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from urlcore._errors import InvalidURL
-
 
 def without_row_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     """An error's row would be counted from the start of the piece, and so would mislead."""
@@ -14,7 +12,9 @@ def without_row_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*pieces: Any) -> Any:
         try:
             return function(*pieces)
-        except InvalidURL as error:
-            raise InvalidURL(error.url, error.reason, None, error.code) from None
+        except ValueError as error:
+            if hasattr(error, "without_row"):
+                raise error.without_row() from None
+            raise
 
     return call

@@ -9,19 +9,26 @@ from typing import Any
 import polars
 
 from urlcore._columns.column import Column, ObjectStorage
-from urlcore._parts import Shape
+from urlcore._parts import PORT, TEXT, ColumnType, ListOf, Shape
 
 HAS_ARROW = find_spec("pyarrow") is not None and hasattr(polars.Series, "__arrow_c_stream__")
 # Up to here, lists cost less than the handover to Arrow and back does.
 FEW_ROWS = 100
+FEW_BYTES = 16384
+
+
+@lru_cache(maxsize=64)
+def polars_type(kind: ColumnType) -> Any:
+    if not isinstance(kind, ListOf):
+        return polars.Int32() if kind == PORT else polars.String()
+    if kind.record is None:
+        return polars.List(polars.String())
+    return polars.List(polars.Struct(dict.fromkeys(kind.record._fields, polars.String())))
 
 
 @lru_cache(maxsize=64)
 def table_schema(shape: Shape) -> dict[str, Any]:
-    return {
-        name: polars.Int32() if place == shape.port else polars.String()
-        for place, name in enumerate(shape.record._fields)
-    }
+    return dict(zip(shape.record._fields, map(polars_type, shape.column_types()), strict=True))
 
 
 class PolarsColumn(Column):
@@ -34,7 +41,7 @@ class PolarsColumn(Column):
             if not self.is_categorical and source.null_count() < size:
                 raise TypeError(f"expected a column of strings or binaries, not of {dtype}")
             source = source.cast(polars.String)
-        if size <= FEW_ROWS:
+        if size <= FEW_ROWS and source.estimated_size() <= FEW_BYTES:
             self.storage = ObjectStorage.of(source.to_list())
         elif HAS_ARROW:
             import pyarrow
@@ -45,16 +52,23 @@ class PolarsColumn(Column):
         else:
             self.storage = ObjectStorage(size, lambda i, end: source[i:end].to_list())
 
-    def series(self, name: str, result: Any) -> Any:
+    def series(self, name: str, kind: ColumnType, result: Any) -> Any:
         if isinstance(self.storage, ObjectStorage):
-            return polars.Series(name, result, polars.String)
+            if isinstance(kind, ListOf):  # A frame is built at once, and a Series row by row.
+                rows = [(row,) for row in result]
+                frame = polars.DataFrame(rows, {"lists": polars_type(kind)}, orient="row")
+                return frame.to_series().alias(name)
+            return polars.Series(name, result, polars_type(kind))
         import pyarrow
 
         return polars.Series(ArrowStream(pyarrow.chunked_array(result))).alias(name)
 
     def texts(self, result: Any) -> Any:
-        series = self.series(self.source.name, result)
+        series = self.series(self.source.name, TEXT, result)
         return series.cast(polars.Categorical) if self.is_categorical else series
+
+    def lists(self, kind: ListOf, result: Any) -> Any:
+        return self.series(self.source.name, kind, result)
 
     def numbers(self, values: Any, missing: Any) -> Any:
         series = polars.Series(self.source.name, values)
@@ -65,7 +79,8 @@ class PolarsColumn(Column):
             rows = list(zip(*columns, strict=True))
             return polars.DataFrame(rows, table_schema(shape), orient="row")
         names = shape.record._fields
-        return polars.DataFrame(dict(zip(names, map(self.series, names, columns), strict=True)))
+        series = map(self.series, names, shape.column_types(), columns)
+        return polars.DataFrame(dict(zip(names, series, strict=True)))
 
 
 class ArrowStream:

@@ -10,19 +10,11 @@ from typing import Any, TypeVar
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# A thread costs about as much to start as half a batch takes, so it must get a few.
-ROWS_PER_THREAD = 16384
-
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def thread_count(wanted: int | None, rows: int) -> int:
-    most = rows // ROWS_PER_THREAD
-    return min(wanted or usable_cores(), most) if most > 1 else 1
 
 
 def share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:

@@ -3,7 +3,7 @@
 from urlcore._kernels.api.blocklist import BlockTable, EntryEmitter, MatchEmitter
 from urlcore._kernels.api.canonicalize import canonicalize
 from urlcore._kernels.api.canonicalizer import Canonicalizer
-from urlcore._kernels.api.dispatch import BATCH_ROWS, list_results, set_column_loader
+from urlcore._kernels.api.dispatch import BATCH_ROWS, set_column_loader
 from urlcore._kernels.api.fingerprint import FINGERPRINTS, fingerprint, fingerprint_one
 from urlcore._kernels.api.from_request import from_request
 from urlcore._kernels.api.parts import domain, parts
@@ -15,9 +15,12 @@ from urlcore._kernels.api.visited_base import VisitedBase
 from urlcore._kernels.api.why_invalid import why_invalid
 from urlcore._kernels.base.spans import SIMD
 from urlcore._kernels.column.batch import Batch
+from urlcore._kernels.column.cells import VIEW_WINDOW_BITS
 from urlcore._kernels.column.emitter import Emitter
+from urlcore._kernels.column.lists import Lists
 from urlcore._kernels.column.reader import ArrowChunk, Rows, object_rows
-from urlcore._kernels.column.writer import VIEW_WINDOW_BITS, Texts
+from urlcore._kernels.column.sizes import BYTES_PER_THREAD, Grains
+from urlcore._kernels.column.writer import Texts
 from urlcore._kernels.html.exports import *
 from urlcore._kernels.records.block import RecordBlock
 from urlcore._kernels.records.delimited import DelimitedBlock, Dialect

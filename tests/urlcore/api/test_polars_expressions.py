@@ -38,7 +38,8 @@ def test_an_expression_gives_what_a_series_does(core, name, engine):
     for frame in (FRAME, FRAME[:0], FRAME[:1], FRAME[1:2], polars.concat([FRAME] * 60)):
         expected = CALLS[name](core, frame["url"])
         if isinstance(expected, polars.DataFrame):
-            expected = expected.to_struct("url")
+            is_good = core.canonicalize(frame["url"], **NULL).is_not_null()
+            expected = polars.select(url=polars.when(is_good).then(expected.to_struct()))["url"]
         query = frame.lazy().select(CALLS[name](core, URL))
         assert query.collect_schema() == {"url": expected.dtype}
         assert query.collect(engine=engine)["url"].equals(expected, check_dtypes=True)

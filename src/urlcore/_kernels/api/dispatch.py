@@ -4,7 +4,7 @@ from typing import Any
 
 from urlcore._coerce import is_one_value
 from urlcore._kernels import _cython as cython
-from urlcore._parts import port_numbers
+from urlcore._parts import PORT, port_numbers
 
 if not cython.compiled:
     from urlcore._kernels.base.spans import Flag, Index
@@ -12,6 +12,7 @@ if not cython.compiled:
     from urlcore._kernels.column.batch import NO_COLUMN, Batch
     from urlcore._kernels.column.emitter import Emitter
     from urlcore._kernels.column.reader import object_rows
+    from urlcore._kernels.column.sizes import is_little_work
     from urlcore._kernels.column.writer import Texts
     from urlcore._kernels.url.rules import Rules
     from urlcore._kernels.url.state import Parser
@@ -54,36 +55,65 @@ def parse_one(parser: Parser, url: object, base: object) -> Flag:
     return False
 
 
-@cython.ccall
-def list_results(
-    emitter: Emitter, rules: Rules, first: Index, values: list[object], base: object
-) -> list[Any]:
-    """Each column of text for one batch of Python objects."""
-    rows = object_rows(values)
-    batch = Batch(rules, first, rows.count, [rows, base])
-    return [cython.cast(Texts, texts).to_list() for texts in emitter.texts(batch)]
+@cython.cfunc
+def list_results(emitter: Emitter, rules: Rules, first: Index, inputs: list[Any]) -> list[Any]:
+    """Each column of the result for one batch. The first input is a list, and is replaced."""
+    rows = object_rows(inputs[0])
+    inputs[0] = rows
+    columns = emitter.texts(Batch(rules, first, rows.count, inputs))
+    return [listed(columns[place], emitter.types[place]) for place in range(emitter.width)]
 
 
 @cython.cfunc
-def apply_to_one(emitter: Emitter, rules: Rules, url: object, base: object) -> Any:
-    if not isinstance(url, str):
-        url_source(url, "a URL")
-    values = [column[0] for column in list_results(emitter, rules, NO_COLUMN, [url], base)]
+def listed(column: Any, kind: Any) -> Any:
+    if not isinstance(column, Texts):
+        return column.to_list(kind.record)
+    return port_numbers(column.to_list()) if kind == PORT else column.to_list()
+
+
+@cython.cfunc
+def one_result(emitter: Emitter, rules: Rules, inputs: list[Any]) -> Any:
+    """The result for inputs that are all single values."""
+    inputs[0] = [inputs[0]]
+    values = [column[0] for column in list_results(emitter, rules, NO_COLUMN, inputs)]
     record = emitter.record
     return values[0] if record is None else tuple.__new__(record, values)
 
 
 @cython.cfunc
-def apply_to_many(emitter: Emitter, rules: Rules, urls: Any, base: object) -> Any:
-    """A short list needs none of the work that goes into a long column."""
-    is_short: Flag = type(urls) is list and len(urls) <= BATCH_ROWS
-    if not (is_short and emitter.width and (base is None or type(base) is str)):
-        return apply_to_columns(emitter, rules, {"urls": urls, "base": base})
-    columns = list_results(emitter, rules, 0, urls, base)
-    record, port, _ = emitter.result_shape
-    if port is not None:
-        columns[port] = port_numbers(columns[port])
+def apply_to_one(emitter: Emitter, rules: Rules, url: object, base: object) -> Any:
+    if not isinstance(url, str):
+        url_source(url, "a text" if emitter.cuts_by_bytes else "a URL")
+    return one_result(emitter, rules, [url, base])
+
+
+@cython.cfunc
+def is_short_list(emitter: Emitter, inputs: list[Any]) -> Flag:
+    """Whether the first input is a list that makes one batch, and no other is a column."""
+    values = inputs[0]
+    if type(values) is not list or len(values) > BATCH_ROWS or not emitter.width:
+        return False
+    for place in range(1, len(inputs)):
+        if inputs[place] is not None and type(inputs[place]) is not str:
+            return False
+    return not emitter.cuts_by_bytes or is_little_work(values)
+
+
+@cython.cfunc
+def apply_to_inputs(
+    emitter: Emitter, rules: Rules, names: tuple[str, ...], inputs: list[Any]
+) -> Any:
+    """At least one input is a column. A short list needs none of the work of a long column."""
+    if not is_short_list(emitter, inputs):
+        return apply_to_columns(emitter, rules, dict(zip(names, inputs, strict=True)))
+    columns = list_results(emitter, rules, 0, inputs)
+    record = emitter.record
     return columns[0] if record is None else tuple.__new__(record, columns)
+
+
+@cython.cfunc
+def apply_to_many(emitter: Emitter, rules: Rules, urls: Any, base: object) -> Any:
+    return apply_to_inputs(emitter, rules, ("urls", "base"), [urls, base])
 
 
 @cython.cfunc

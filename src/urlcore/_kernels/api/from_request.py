@@ -31,11 +31,12 @@ if not cython.compiled:
         NOT_TEXT_REASON,
         NULL_ROW,
         Batch,
+        input_rows,
         put_span,
         refuse_row,
     )
     from urlcore._kernels.column.emitter import Emitter
-    from urlcore._kernels.column.reader import Rows, object_rows, row_text
+    from urlcore._kernels.column.reader import row_text
     from urlcore._kernels.url.canonical import canonical, trim
     from urlcore._kernels.url.edits import pad_result
     from urlcore._kernels.url.rules import Rules
@@ -66,10 +67,7 @@ class RequestEmitter(Emitter):
 
     @cython.cfunc
     def take_inputs(self, batch: Batch) -> Flag:
-        batch.rows, batch.bases, batch.schemes = [
-            given if isinstance(given, Rows) else object_rows([given] * batch.count)
-            for given in batch.inputs
-        ]
+        batch.rows, batch.bases, batch.schemes = [input_rows(batch, place) for place in range(3)]
         return set_base(batch.parser, None)
 
     @cython.cfunc

@@ -4,7 +4,7 @@ from typing import Any
 
 from urlcore._kernels import _cython as cython
 from urlcore._options import distinct_names
-from urlcore._parts import PART_NAMES, Parts, Shape, fields_type
+from urlcore._parts import PART_NAMES, PORT, TEXT, Parts, Shape, fields_type
 
 if not cython.compiled:
     from urlcore._kernels.api.dispatch import apply_to_many, is_single, parse_one
@@ -48,9 +48,9 @@ class PartsEmitter(Emitter):
     suffixes: Suffixes
 
     def __init__(self, names: tuple[str, ...], record: Any, private_suffixes: Flag) -> None:
-        port = names.index("port") if "port" in names else None
+        types = tuple([PORT if name == "port" else TEXT for name in names])
         needs_query: Flag = "path" in names or "query" in names or "fragment" in names
-        Emitter.__init__(self, Shape(record, port), needs_query)
+        Emitter.__init__(self, Shape(record, types), needs_query)
         self.shortcut_takes_changes = not needs_query
         self.columns = IndexVector()
         for name in PART_NAMES:

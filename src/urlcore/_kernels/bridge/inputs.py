@@ -101,6 +101,6 @@ def set_base(parser: Parser, base: object) -> Flag:
         source = url_source(base, "a single base")
         if not parse_base(parser, view(source), len(source)):
             raise refusal(parser, base, None, "as a base, ")
-        if not isinstance(base, bytearray):
+        if not isinstance(base, (bytearray, memoryview)):
             parser.base_value = base
     return True

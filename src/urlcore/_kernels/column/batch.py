@@ -6,7 +6,7 @@ from urlcore._errors import InvalidURL
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.memory import item_at
+    from urlcore._kernels.base.memory import buffer_view, item_at
     from urlcore._kernels.base.spans import (
         Buffer,
         Bytes,
@@ -27,6 +27,7 @@ if not cython.compiled:
     from urlcore._kernels.column.reader import (
         Rows,
         is_padded_row,
+        object_rows,
         row_text,
         skip_plain_rows,
         skip_row,
@@ -72,11 +73,14 @@ class Batch:
     blamed: Index  # Which of the inputs makes the row bad, counted from 0.
     inputs: list[Any]
 
-    columns: list[Texts]
-    column: Texts  # The first of them.
+    state: Any  # Whatever else an emitter needs while it works on the batch.
+
+    columns: list[Any]  # `Texts` or `Lists`.
+    column: Texts  # The first of them, if it is `Texts`.
     words: Words
     flags: Buffer
     missing: Buffer
+    notes_missing: Flag
     pending: IndexVector  # For an emitter of numbers to use. It starts with room for each row.
 
     def __init__(self, rules: Rules, first: Index, count: Index, inputs: list[Any]) -> None:
@@ -84,9 +88,21 @@ class Batch:
         self.parser = borrow_parser(rules)
         self.first = first
         self.count = count
-        self.has_bases = self.base_is_parsed = False
+        self.has_bases = self.base_is_parsed = self.notes_missing = False
         self.blamed = 0
         self.inputs = inputs
+
+    def note_missing(self, missing: object) -> None:
+        """Have each null or bad row marked in this array, which has a byte for every row."""
+        self.missing = buffer_view(missing)
+        self.notes_missing = True
+
+
+@cython.cfunc
+def input_rows(batch: Batch, place: Index) -> Rows:
+    """One of the inputs. A single value is repeated for each row."""
+    given = batch.inputs[place]
+    return given if isinstance(given, Rows) else object_rows([given] * batch.count)
 
 
 @cython.cfunc

@@ -16,7 +16,9 @@ if not cython.compiled:
     from urlcore._kernels.bridge.inputs import forget_base, set_base
     from urlcore._kernels.bridge.parser_pool import release_parser
     from urlcore._kernels.column.batch import BAD_ROW, GOOD_ROW, Batch, batch_error, parse_row
+    from urlcore._kernels.column.lists import Lists
     from urlcore._kernels.column.reader import Rows, prefetch_row
+    from urlcore._kernels.column.sizes import is_long_row
     from urlcore._kernels.column.writer import Texts
     from urlcore._kernels.url.state import run_out_of_memory
 
@@ -27,7 +29,9 @@ class Emitter:
 
     result_shape: Any
     record: Any  # The shape's, at hand for single calls.
-    width: Index  # How many columns of text it gives.
+    types: tuple[Any, ...]  # The type of each column that it gives, unless it gives numbers.
+    width: Index  # How many those are.
+    cuts_by_bytes: Flag  # The first input's rows may be of any size, as pages are.
     needs_query: Flag
     gives_ascii: Flag
     shortcut_takes_changes: Flag  # `put_plain_rows` also takes rows that are not canonical.
@@ -36,7 +40,9 @@ class Emitter:
     def __init__(self, shape: Shape, needs_query: Flag) -> None:
         self.result_shape = shape
         self.record = shape.record
-        self.width = len(shape.record._fields) if shape.record else shape.numbers is None
+        self.types = shape.column_types()
+        self.width = len(self.types)
+        self.cuts_by_bytes = False
         self.needs_query = needs_query
         self.gives_ascii = True
         self.shortcut_takes_changes = False
@@ -48,10 +54,15 @@ class Emitter:
     def shape(self) -> Shape:
         return self.result_shape  # type: ignore[no-any-return]
 
-    def texts(self, batch: Batch) -> list[Texts]:
+    def has_long_rows(self) -> bool:
+        return self.cuts_by_bytes
+
+    def texts(self, batch: Batch) -> list[Any]:
+        """`Texts` or `Lists` for each column of the result."""
         self.take_inputs(batch)
-        batch.columns = [Texts(batch.rows, self.gives_ascii) for _ in range(self.width)]
-        batch.column = batch.columns[0]
+        batch.columns = [new_column(self, batch, kind) for kind in self.types]
+        if isinstance(batch.columns[0], Texts):
+            batch.column = batch.columns[0]
         run_batch(self, batch)
         return batch.columns
 
@@ -77,6 +88,11 @@ class Emitter:
             batch.has_bases = forget_base(batch.parser)
             return True
         return set_base(batch.parser, base)
+
+    @cython.cfunc
+    def error(self, batch: Batch, row: Index) -> Any:
+        """The exception for the row that stopped the batch."""
+        return batch_error(batch, row)
 
     @cython.cfunc
     @cython.nogil
@@ -113,6 +129,13 @@ class Emitter:
 
 
 @cython.cfunc
+def new_column(emitter: Emitter, batch: Batch, kind: Any) -> Any:
+    if isinstance(kind, str):
+        return Texts(batch.rows, emitter.gives_ascii)
+    return Lists(batch.count, 1 if kind.record is None else len(kind.record._fields))
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def run_rows(emitter: Emitter, batch: Batch) -> Index:
@@ -132,6 +155,8 @@ def run_rows(emitter: Emitter, batch: Batch) -> Index:
             return row
         if status == BAD_ROW and (batch.parser.fatal or not emitter.put_bad(batch, row)):
             return row
+        if status != GOOD_ROW and batch.notes_missing:
+            batch.missing[batch.first + row] = True
         # Where most rows change, trying the shortcut on each would only add to their cost.
         tries_shortcut = row > start or emitter.shortcut_takes_changes or not batch.parser.changed
         row += 1
@@ -142,12 +167,12 @@ def run_rows(emitter: Emitter, batch: Batch) -> Index:
 @cython.cfunc
 def run_batch(emitter: Emitter, batch: Batch) -> Flag:
     batch.parser.needs_query |= emitter.needs_query
-    if batch.count == 1:  # Handing the GIL over would cost more than the row does.
+    if batch.count == 1 and not (emitter.cuts_by_bytes and is_long_row(batch.rows)):
         row = run_rows(emitter, batch)
     else:
         with cython.nogil:
             row = run_rows(emitter, batch)
     if row < batch.count:
-        raise batch_error(batch, row)
+        raise emitter.error(batch, row)
     release_parser(batch.parser)
     return True

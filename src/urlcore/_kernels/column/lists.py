@@ -5,12 +5,21 @@ from typing import Any
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.memory import item_at
+    from urlcore._kernels.base.memory import buffer_view, item_at
     from urlcore._kernels.base.spans import Flag, Index
     from urlcore._kernels.base.strings import utf8_text
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
+    from urlcore._kernels.column.cells import (
+        IN_TEXT,
+        NULL_CELL,
+        NULL_PLACE,
+        null_cells,
+        write_offsets,
+        write_validity,
+        write_validity_edges,
+    )
+    from urlcore._kernels.column.writer import Texts
 
-NULL_LIST = cython.declare(cython.const[Index], -1)
 MAKE_TUPLE = cython.declare(object, tuple.__new__)
 
 
@@ -85,6 +94,21 @@ def clear_strings(strings: Strings) -> Flag:
     return keep_strings(strings, 0)
 
 
+@cython.cfunc
+def first_strings(strings: Strings, count: Index) -> Texts:
+    """The first `count` strings as rows, to be written to Arrow memory. They share their text."""
+    keep_strings(strings, count)
+    texts: Texts = Texts.__new__(Texts)
+    texts.text, texts.cells = strings.text, null_cells(count)
+    texts.changes, texts.keeps_rows = 0, False
+    for number in range(count):
+        end = strings.ends.data[number]
+        if end >= 0:
+            texts.cells.data[number] = (end - string_start(strings, number)) | IN_TEXT
+            texts.changes += 1
+    return texts
+
+
 @cython.final
 @cython.cclass
 class Lists:
@@ -93,7 +117,7 @@ class Lists:
     fields: list[Strings]
     field: Strings  # The first of them.
     width: Index
-    lengths: IndexVector  # For each row, how many items it has, or NULL_LIST.
+    cells: IndexVector  # A row's size is its number of items.
     items: Index  # How many are in closed rows.
 
     def __init__(self, rows: Index, width: Index) -> None:
@@ -101,29 +125,51 @@ class Lists:
         self.field = self.fields[0]
         self.width = width
         self.items = 0
-        self.lengths = IndexVector()
-        if not self.lengths.reserve(rows):
-            raise MemoryError
-        self.lengths.size = rows
-        for row in range(rows):
-            self.lengths.data[row] = NULL_LIST
+        self.cells = null_cells(rows)
+
+    def tally(self) -> tuple[int, int, int, int]:
+        """Like `Texts.tally`, with items in place of bytes."""
+        nulls: Index = 0
+        for row in range(self.cells.size):
+            nulls += self.cells.data[row] >> NULL_PLACE
+        return self.cells.size, self.items, nulls, self.cells.size - nulls
+
+    def item_texts(self) -> list[Texts]:
+        """Each field of all the rows' items."""
+        return [first_strings(field, self.items) for field in self.fields]
+
+    def write_arrow(
+        self,
+        validity: object,
+        entries: object,
+        width: Index,
+        first: Index,
+        data: object,
+        position: Index,
+        has_nulls: Flag,
+    ) -> None:
+        """Like `Texts.write_arrow`, for the offsets of a list array, which has no `data`."""
+        bits = buffer_view(validity)
+        write_offsets(self.cells, buffer_view(entries), width, first, position)
+        write_validity(self.cells, bits, first, has_nulls)
+        write_validity_edges(self.cells, bits, first)
 
     def fill_list(self, values: list[object], first: Index, record: Any = None) -> None:
         """Put the rows in place of the Nones from `values[first]` on.
 
         A struct becomes a `record`, which is a type of tuple. With none, an item is a string.
         """
-        if not 0 <= first <= len(values) - self.lengths.size:
+        if not 0 <= first <= len(values) - self.cells.size:
             raise IndexError("the rows lie outside the list")
         start: Index = 0
-        for row in range(self.lengths.size):
-            if self.lengths.data[row] != NULL_LIST:
-                end = start + self.lengths.data[row]
+        for row in range(self.cells.size):
+            if self.cells.data[row] != NULL_CELL:
+                end = start + self.cells.data[row]
                 values[first + row] = [list_entry(self, item, record) for item in range(start, end)]
                 start = end
 
     def to_list(self, record: Any = None) -> list[object]:
-        values: list[object] = [None] * self.lengths.size
+        values: list[object] = [None] * self.cells.size
         self.fill_list(values, 0, record)
         return values
 
@@ -142,7 +188,7 @@ def list_entry(lists: Lists, item: Index, record: Any) -> Any:
 @cython.exceptval(check=False)
 def close_list(lists: Lists, row: Index) -> Flag:
     """Make a row of the items added since the last one. It cannot fail."""
-    lists.lengths.data[row] = lists.field.ends.size - lists.items
+    lists.cells.data[row] = lists.field.ends.size - lists.items
     lists.items = lists.field.ends.size
     return True
 

@@ -1,6 +1,17 @@
 # A batch of input rows, read in place. reader.py says what each function does.
 # The layouts are those of https://arrow.apache.org/docs/format/Columnar.html
 
+from cpython.pycapsule cimport PyCapsule_GetPointer
+
+# The start of the struct in https://arrow.apache.org/docs/format/CDataInterface.html
+cdef struct ExportedArray:
+    int64_t length
+    int64_t null_count
+    int64_t offset
+    int64_t n_buffers
+    int64_t n_children
+    Bytes* buffers
+
 # Each Arrow layout goes by the width of its entries.
 cdef enum Layout:
     OBJECT_LIST = 0
@@ -27,13 +38,16 @@ cdef class Rows:
     cdef ByteVector encoded  # The UTF-8 of the last row read that is a `str` and not ASCII.
     cdef Index encoded_row
 
-    cdef object array
+    cdef object array  # What keeps the memory alive.
+    cdef Flag is_binary
     cdef Index first  # Where the rows start in the array's buffers.
     cdef Bytes validity
     cdef Bytes entries  # Offsets or views.
     cdef Bytes data  # What offsets point into.
     cdef Index data_size
-    cdef IndexVector buffers  # What views point into: an address and a size for each.
+    cdef Bytes* buffers  # What views point into.
+    cdef Bytes buffer_sizes
+    cdef Index buffer_count
 
     # The addresses at which `skip_row` last started, stopped, and would have had to end.
     cdef size_t scan_start
@@ -44,37 +58,54 @@ cdef class Rows:
 @cython.final
 cdef class ArrowChunk:
     cdef Rows whole
+    cdef Index count
 
-    def __init__(self, array, Layout width):
+    def __init__(self, array, Layout width, Flag is_binary):
         cdef Rows rows = Rows.__new__(Rows)
-        rows.layout = width
-        rows.array = array
-        rows.first = array.offset
-        validity, entries, *buffers = array.buffers()
-        if validity is not None:
-            rows.validity = memory_of(validity, PyBUF_SIMPLE)
-        if entries is not None:
-            rows.entries = memory_of(entries, PyBUF_SIMPLE)
-            rows.count = len(array)
+        rows.layout, rows.is_binary = width, is_binary
         rows.data = view(b"")
-        rows.buffers = IndexVector()
-        for buffer in buffers:
-            rows.data_size = 0 if buffer is None else buffer.size
-            if rows.data_size:
-                rows.data = memory_of(buffer, PyBUF_SIMPLE)
-            if not (rows.buffers.push(<Index>rows.data) and rows.buffers.push(rows.data_size)):
-                raise MemoryError
+        if width == STRING_VIEWS:
+            open_views(rows, array)
+        else:
+            open_offsets(rows, array)
+        self.count = 0 if rows.entries == NULL else len(array)
         self.whole = rows
 
     def rows(self, Index first, Index count):
         cdef Rows whole = self.whole, rows = Rows.__new__(Rows)
-        if not 0 <= first <= first + count <= whole.count:
+        if not 0 <= first <= first + count <= self.count:
             raise IndexError("the rows lie outside the array")
-        rows.layout, rows.array, rows.buffers = whole.layout, whole.array, whole.buffers
+        rows.layout, rows.array, rows.is_binary = whole.layout, whole.array, whole.is_binary
+        rows.buffers, rows.buffer_sizes = whole.buffers, whole.buffer_sizes
+        rows.buffer_count = whole.buffer_count
         rows.validity, rows.entries = whole.validity, whole.entries
         rows.data, rows.data_size = whole.data, whole.data_size
         rows.first, rows.count, rows.encoded_row = whole.first + first, count, -1
         return rows
+
+
+cdef int open_offsets(Rows rows, array) except -1:
+    rows.array, rows.first = array, array.offset
+    validity, entries, data = array.buffers()
+    if validity is not None:
+        rows.validity = memory_of(validity, PyBUF_SIMPLE)
+    if entries is not None:
+        rows.entries = memory_of(entries, PyBUF_SIMPLE)
+    if data is not None and data.size:
+        rows.data, rows.data_size = memory_of(data, PyBUF_SIMPLE), data.size
+    return 0
+
+
+cdef int open_views(Rows rows, array) except -1:
+    # Each slice of an array has all of its thousands of buffers. `array.buffers()` would make a
+    # Python object for every one, and the C interface does not.
+    rows.array = array.__arrow_c_array__()[1]
+    cdef ExportedArray* exported = <ExportedArray*>PyCapsule_GetPointer(rows.array, "arrow_array")
+    rows.first = exported.offset
+    rows.validity, rows.entries = exported.buffers[0], exported.buffers[1]
+    rows.buffers, rows.buffer_count = exported.buffers + 2, exported.n_buffers - 3
+    rows.buffer_sizes = exported.buffers[exported.n_buffers - 1]
+    return 0
 
 
 cpdef Rows object_rows(list values, Index start=0, Index end=-1):
@@ -159,12 +190,12 @@ cdef inline (Bytes, Index) viewed_text(Rows rows, Bytes entry) noexcept nogil:
     cdef Index size = narrow_entry(entry, 0)
     if size <= 12:
         return checked_text(entry + 4, 12, 0, size)
-    cdef Index place = 2 * narrow_entry(entry, 2)
+    cdef Index place = narrow_entry(entry, 2)
     cdef Index start = narrow_entry(entry, 3)
-    if not 0 <= place < rows.buffers.size:
+    if not 0 <= place < rows.buffer_count:
         return entry, NOT_TEXT
     return checked_text(
-        <Bytes>rows.buffers.data[place], rows.buffers.data[place + 1], start, start + size
+        rows.buffers[place], wide_entry(rows.buffer_sizes, place), start, start + size
     )
 
 
@@ -182,6 +213,21 @@ cdef inline (Bytes, Index) row_text(Rows rows, Index row) noexcept nogil:
     return checked_text(rows.data, rows.data_size, start, end)
 
 
+cdef inline Flag is_binary_row(Rows rows, Index row) noexcept nogil:
+    if rows.layout == OBJECT_LIST:
+        return is_exact_bytes(item_at(rows.values, row))
+    return rows.is_binary
+
+
+cdef inline Index stored_size(ArrowChunk chunk, Index row) noexcept:
+    cdef Bytes entries = chunk.whole.entries
+    cdef Layout layout = chunk.whole.layout
+    row += chunk.whole.first
+    if layout == STRING_VIEWS:
+        return narrow_entry(entries, 4 * row)
+    return <size_t>offset_entry(entries, row + 1, layout) - offset_entry(entries, row, layout)
+
+
 cdef inline Flag is_padded_row(Rows rows, Index row, Bytes data, Index size) noexcept nogil:
     cdef Bytes entry
     cdef Index place
@@ -192,11 +238,11 @@ cdef inline Flag is_padded_row(Rows rows, Index row, Bytes data, Index size) noe
     if size <= 12:
         return False
     entry = rows.entries + 16 * (rows.first + row)
-    place = 2 * narrow_entry(entry, 2)
-    return 0 <= place < rows.buffers.size and (
-        <size_t>data >= <size_t>rows.buffers.data[place]
+    place = narrow_entry(entry, 2)
+    return 0 <= place < rows.buffer_count and (
+        <size_t>data >= <size_t>rows.buffers[place]
         and <size_t>data + size + PADDING
-        <= <size_t>rows.buffers.data[place] + rows.buffers.data[place + 1]
+        <= <size_t>rows.buffers[place] + wide_entry(rows.buffer_sizes, place)
     )
 
 

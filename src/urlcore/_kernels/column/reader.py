@@ -1,5 +1,6 @@
 """A batch of input rows, interpreted. `reader.pxi` reads Arrow memory in place instead."""
 
+from functools import cached_property
 from typing import Any
 
 from urlcore._arrow_binary import checked_binary
@@ -11,7 +12,8 @@ from urlcore._kernels.url.fast_path import is_plain_url
 
 
 class Rows:
-    def __init__(self, values: list[object]) -> None:
+    def __init__(self, values: list[object], is_binary: Flag = True) -> None:
+        self.is_binary = is_binary  # False if the values are the bytes of Arrow strings.
         self.values = values
         self.count = len(values)
         self.has_bytes = bytes in map(type, values)
@@ -20,11 +22,20 @@ class Rows:
 class ArrowChunk:
     """A pyarrow array of strings or binaries, whose entries have that `width`."""
 
-    def __init__(self, array: Any, width: int) -> None:
+    def __init__(self, array: Any, width: int, is_binary: Flag) -> None:
         self.array = array
+        self.count = len(array)
+        self.width = width
+        self.is_binary = is_binary
+
+    @cached_property
+    def entries(self) -> Any:
+        memory = memoryview(self.array.buffers()[1]).cast("B")
+        whole = memory[: len(memory) - len(memory) % self.width]
+        return whole.cast("q" if self.width == 8 else "i")
 
     def rows(self, first: Index, count: Index) -> Rows:
-        return Rows(checked_binary(self.array.slice(first, count)).to_pylist())
+        return Rows(checked_binary(self.array.slice(first, count)).to_pylist(), self.is_binary)
 
 
 def object_rows(values: list[object], start: Index = 0, end: Index = -1) -> Rows:
@@ -44,6 +55,19 @@ def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
     if type(value) is bytes:
         return value, len(value)
     return b"", ABSENT if value is None else NOT_TEXT
+
+
+def is_binary_row(rows: Rows, row: Index) -> Flag:
+    """Whether the row is `bytes` or an Arrow binary. Even an Arrow string may be invalid UTF-8."""
+    return rows.is_binary and type(rows.values[row]) is bytes
+
+
+def stored_size(chunk: ArrowChunk, row: Index) -> Index:
+    """A row's size as its entry gives it. For a null or damaged row, it may be any number."""
+    row += chunk.array.offset
+    if chunk.width == 16:
+        return int(chunk.entries[4 * row])
+    return int(chunk.entries[row + 1] - chunk.entries[row])
 
 
 def is_padded_row(rows: Rows, row: Index, data: Bytes, size: Index) -> Flag:
