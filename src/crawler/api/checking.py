@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from crawler.api.crawling import Crawl, open_store
-from crawler.errors import CrawlError
 from crawler.options import Options
 from crawler.policy.scope import Start
 from crawler.records import Report
@@ -22,8 +21,8 @@ def check(start: Start, **options: Any) -> Report:
         with checking_crawl(start, **{**options, "store": store}) as run:
             for _ in run:
                 pass
-        if run.failure:
-            raise CrawlError(run.failure)
+        if run.error:
+            raise run.error
         with run.reporting() as report:
             return report
 

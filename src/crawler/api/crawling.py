@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 from crawler.engine.loop import Loop
+from crawler.errors import CrawlError
 from crawler.options import Options, checked
 from crawler.policy.local_site import Folder
 from crawler.policy.scope import Scope, Start
@@ -94,14 +95,14 @@ class Crawl:
         return self._loop.frontier.left_out
 
     @property
-    def failure(self) -> str | None:
+    def error(self) -> CrawlError | None:
         """Why the crawl came to nothing, if so. Most often the start could not be loaded."""
-        return self._loop.failure
+        return self._loop.error
 
     @property
-    def failed_option(self) -> str | None:
-        """The name of the option that is to blame for `failure`, if one is."""
-        return self._loop.failed_option
+    def failure(self) -> str | None:
+        """The message of `error`."""
+        return None if self.error is None else str(self.error)
 
     @property
     def complete(self) -> bool:

@@ -7,15 +7,17 @@ import io
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from crawler.cli.arguments import Argument, add_arguments
 from crawler.errors import CrawlError
+from crawler.options import flag_of
 from crawler.printable import printable
 from urlcore.files.pipes import is_closed_pipe
 
-# Each module has `add_arguments(parser)` and `run(args) -> int`.
+# Each module has `ARGUMENTS` and `run(args) -> int`, and may have `USAGE`.
 COMMANDS = {
     "links": ("crawler.cli.links", "print the absolute links of one page"),
     "crawl": ("crawler.cli.crawl", "print every link on every reachable page"),
@@ -48,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, OSError) and is_closed_pipe(error):
             _drop_output()
             return BROKEN_PIPE
-        warn(f"crawler: {error}")
+        warn_of(error)
         _flush_or_drop_output()
         return FAILED
     except KeyboardInterrupt:
@@ -64,6 +66,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 def warn(message: str) -> None:
     """Write one line to standard error, with any control codes spelled out."""
     print(printable(message), file=sys.stderr)
+
+
+def warn_of(error: Exception) -> None:
+    """Write an error to standard error, with the flag for any option that it names."""
+    if isinstance(error, CrawlError) and error.option:
+        warn(f"crawler: {error.worded(flag_of(error.option))}")
+    else:
+        warn(f"crawler: {error}")
 
 
 def _report_crash(error: Exception) -> None:
@@ -89,23 +99,23 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    parser, commands = _parsers(words[0] if words else "")
+    parser = _parser(words[0] if words else "")
     args, extra = parser.parse_known_args(words)
     if extra:
-        parser.error(_unrecognized(extra, has_header=bool(getattr(args, "header", None))))
-    path = args.config
+        parser.error(_unrecognized(extra, has_header=bool(getattr(args, "headers", None))))
+    path, given = args.config, vars(args)
     if path is None and os.path.lexists(SETTINGS_FILE):
         warn(f"Using the settings in {SETTINGS_FILE}.")
         path = SETTINGS_FILE
+    settings = {}
     if path is not None:
-        from crawler.cli.config import given_values, read_settings
+        from crawler.cli.config import read_settings
 
-        settings = read_settings(path, args.command, COMMANDS, _add_arguments)
-        start = getattr(args, "start", None) or getattr(args, "url", None) or ""
-        if start.lower().startswith(("http:", "https:")):
+        settings = read_settings(path, args.command, COMMANDS, _arguments_of)
+        if (given.get("start") or given.get("url") or "").lower().startswith(("http:", "https:")):
             settings.pop("site_url", None)  # One file serves both the folder and the live site.
-        vars(args).update(settings | given_values(commands[args.command], words[1:]))
-    return args
+    defaults = {argument.name: argument.default for argument in _arguments_of(args.command)}
+    return argparse.Namespace(**defaults | settings | given)
 
 
 def _unrecognized(words: list[str], has_header: bool) -> str:
@@ -135,8 +145,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parsers(chosen: str) -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
-    """The whole command's parser, and each subcommand's. Only the chosen one gets its flags."""
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    """Only the chosen subcommand gets its flags."""
     parser = _Parser(
         prog="crawler", description="Crawl a site or a folder, check its links, search its text."
     )
@@ -147,15 +157,17 @@ def _parsers(chosen: str) -> tuple[argparse.ArgumentParser, Mapping[str, argpars
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name == chosen:
-            command.description = import_module(module_name).__doc__
-            _add_arguments(name, command)
+            module = import_module(module_name)
+            command.description, command.usage = module.__doc__, getattr(module, "USAGE", None)
+            add_arguments(command, module.ARGUMENTS)
             summary = f"take settings from FILE; flags win (default: {SETTINGS_FILE}, if it exists)"
             command.add_argument("--config", metavar="FILE", help=summary)
-    return parser, commands.choices
+    return parser
 
 
-def _add_arguments(name: str, parser: argparse.ArgumentParser) -> None:
-    import_module(COMMANDS[name][0]).add_arguments(parser)
+def _arguments_of(command: str) -> Sequence[Argument]:
+    arguments: Sequence[Argument] = import_module(COMMANDS[command][0]).ARGUMENTS
+    return arguments
 
 
 def _flush_or_drop_output() -> None:

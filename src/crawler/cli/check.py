@@ -5,16 +5,16 @@ could not be made, and 3 if it is incomplete.
 """
 
 import argparse
-import re
 import sys
 from contextlib import closing, suppress
 
 from crawler.api.checking import checking_crawl
 from crawler.api.crawling import Crawl
-from crawler.cli import warn
-from crawler.cli.crawl_options import add_crawl_options, add_switch, crawl_options
+from crawler.cli import warn, warn_of
+from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
 from crawler.cli.watch import watch
 from crawler.errors import SiteDown, StoreError
+from crawler.options import Flag
 from crawler.policy.local_site import PAGE_ENDINGS, Folder
 from crawler.records import OK, Record, Report
 from crawler.report.formats import FORMATS
@@ -24,34 +24,14 @@ from crawler.store import Store
 BROKEN_LINKS = 1
 INCOMPLETE = 3
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("start", metavar="START", help="a URL, a local folder or page, or a text file of URLs")
-    add("--format", choices=FORMATS, default="text", help="(default: %(default)s)")
-    add_switch(parser, "--external", "check links to other sites too, without crawling them")
-    add(
-        "--accept",
-        action="extend",
-        type=_statuses,
-        metavar="CODES",
-        help="take these HTTP statuses as fine, as in 401,403 or 500-599; repeatable",
-    )
-    add_switch(parser, "--fail-unverified", "count unverified links as broken, wherever they lead")
-    add_crawl_options(parser)
-
-
-def _statuses(text: str) -> list[int]:
-    statuses: list[int] = []
-    for item in text.split(","):
-        found = re.fullmatch(r"([1-9][0-9]{2})(?:-([1-9][0-9]{2}))?", item.strip())
-        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else ()
-        if not span:
-            raise argparse.ArgumentTypeError(
-                f"{item!r} is not an HTTP status; write statuses as in 401,403 or 500-599"
-            )
-        statuses += span
-    return statuses
+ARGUMENTS = [
+    positional("start", "a URL, a local folder or page, or a text file of URLs"),
+    Argument("format", Flag("the report's format", choices=list(FORMATS)), "text"),
+    option("external"),
+    option("accept"),
+    Argument("fail_unverified", Flag("exit 1 for any unverified link, on any site"), False),
+    *shared_options(),
+]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -104,7 +84,7 @@ def _drain(job: Crawl) -> None:
     except KeyboardInterrupt:
         warn("crawler: interrupted")
     except (StoreError, SiteDown) as error:
-        warn(f"crawler: {error}")
+        warn_of(error)
 
 
 def _is_unread_page(job: Crawl, record: Record) -> bool:

@@ -6,9 +6,10 @@ from contextlib import closing
 
 from crawler.api.crawling import crawl
 from crawler.cli import warn
-from crawler.cli.crawl_options import add_crawl_options, add_switch, crawl_options
+from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
 from crawler.cli.watch import watch
 from crawler.errors import CrawlError
+from crawler.options import Flag
 from crawler.records import Record
 from crawler.report.summary import counted, left_out_lines
 from crawler.urls import without_password
@@ -26,17 +27,16 @@ _FIELDS = (
 )
 _URL_FIELDS = ("url", "referrer", "location")
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("start", metavar="START", help="an http(s) or file: URL, or a local path")
-    parser.add_argument(
-        "--format",
-        choices=("text", "jsonl"),
-        default="text",
-        help="jsonl prints one record for each URL fetched",
-    )
-    add_switch(parser, "--text", "add each page's visible text to its jsonl record")
-    add_crawl_options(parser)
+ARGUMENTS = [
+    positional("start", "an http(s) or file: URL, or a local path"),
+    Argument(
+        "format",
+        Flag("jsonl gives a record for each URL fetched", choices=["text", "jsonl"]),
+        "text",
+    ),
+    option("text"),
+    *shared_options(),
+]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         if args.format == "jsonl":
             _print_records(records, (*_FIELDS, "text") if args.text else _FIELDS)
         else:
-            _print_links(job.start, (record for record in records if not job.failure))
+            _print_links(job.start, (record for record in records if not job.error))
     progress = job.progress()
     warn(f"Crawled {counted(progress.pages, 'page')}; {progress.broken:,} broken.")
     for line in left_out_lines(job.left_out):

@@ -9,41 +9,48 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from crawler.cli import warn
-from crawler.cli.crawl_options import add_crawl_options, crawl_options
-from crawler.cli.indexing import add_encoding_option, built_index, crawl_into, read_lines
+from crawler.cli.arguments import Argument, crawl_options, shared_options
+from crawler.cli.indexing import (
+    built_index,
+    crawl_into,
+    encoding_option,
+    prefix_anywhere,
+    read_lines,
+)
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.export import quoted
 from crawler.index.folder import index_folder
+from crawler.options import Flag
 from crawler.store import Store
 from urlcore.files.atomic import atomic_write
 from urlcore.files.pipes import is_closed_pipe
 
 _QUERIES_AT_ONCE = 256
 
+USAGE = "%(prog)s (-u URL | -d DIR | --store FILE) [-q FILE] [-i [FILE]] [-r [FILE]] [-t N]"
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = (
-        "%(prog)s (-u URL | -d DIR | --store FILE) [-q FILE] [-i [FILE]] [-r [FILE]] [-t N]"
-    )
-    add = parser.add_argument
-    add("-u", dest="url", metavar="URL", help="index the pages reached from this URL or local path")
-    add("-d", dest="folder", metavar="DIR", help="index every .txt file below this folder")
-    add("-q", dest="queries", metavar="FILE", help="run the queries in this file, one a line")
-    for flag, name, default in ("-i", "index", "invertedindex"), ("-r", "results", "searchresults"):
-        summary = f"write the {name} to FILE, or to %(const)s"
-        add(
-            flag,
-            dest=f"{name}_file",
-            nargs="?",
-            const=f"{default}.txt",
-            metavar="FILE",
-            help=summary,
-        )
-    add_encoding_option(parser, "text and query files")
-    add_crawl_options(
-        parser, max_pages=50, workers=2, anywhere=True, workers_flags=("-t", "--workers")
-    )
+
+def _output(name: str, flag: str, default: str) -> Argument:
+    summary = f"write the {name} to FILE, or to {default}"
+    return Argument(f"{name}_file", Flag(summary, "FILE", bare=default, names=[flag]))
+
+
+ARGUMENTS = [
+    Argument(
+        "url", Flag("index the pages reached from this URL or local path", "URL", names=["-u"])
+    ),
+    Argument("folder", Flag("index every .txt file below this folder", "DIR", names=["-d"])),
+    Argument("queries", Flag("run the queries in this file, one a line", "FILE", names=["-q"])),
+    _output("index", "-i", "invertedindex.txt"),
+    _output("results", "-r", "searchresults.txt"),
+    encoding_option("text and query files"),
+    *shared_options(
+        prefix=prefix_anywhere(),
+        max_pages=50,
+        workers=Argument("workers", Flag("threads", "N", int, names=["-t", "--workers"]), 2),
+    ),
+]
 
 
 def run(args: argparse.Namespace) -> int:

@@ -6,10 +6,11 @@ from contextlib import closing
 from typing import TYPE_CHECKING, BinaryIO
 
 from crawler.cli import warn
-from crawler.cli.crawl_options import crawl_options
+from crawler.cli.arguments import Argument, crawl_options
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.tables import holds_index
+from crawler.options import FLAGS, Flag
 from crawler.store import Store
 from urlcore.files.text import UndecodableText, known_encoding, text_lines
 
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
     from crawler.index.pages import IndexingCrawl
 
 
-def add_encoding_option(parser: argparse.ArgumentParser, files: str) -> None:
-    parser.add_argument(
-        "--encoding",
-        type=known_encoding,
-        metavar="NAME",
-        help=f"encoding of {files} that have no byte order mark (default: utf-8)",
-    )
+def encoding_option(files: str) -> Argument:
+    summary = f"encoding of {files} that have no byte order mark (default: utf-8)"
+    return Argument("encoding", Flag(summary, "NAME", known_encoding))
+
+
+def prefix_anywhere() -> Argument:
+    """`--prefix` for a command that crawls any site by default."""
+    summary = "crawl only URLs that start so (default: anywhere)"
+    return Argument("prefix", FLAGS["prefix"]._replace(help=summary))
 
 
 def read_lines(path: str, flag: str, encoding: str | None) -> list[str]:
@@ -52,7 +55,9 @@ def crawl_into(
     from crawler.report.summary import left_out_lines
 
     with (
-        IndexingCrawl(index, start, every_file=every_file, **crawl_options(args)) as job,
+        IndexingCrawl(
+            index, start, every_file=every_file, anywhere=True, **crawl_options(args)
+        ) as job,
         closing(watch(job.crawl)) as records,
     ):
         for record in records:

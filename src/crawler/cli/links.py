@@ -8,32 +8,27 @@ from functools import partial
 from typing import BinaryIO
 
 from crawler.api.crawling import crawl
+from crawler.cli.arguments import Argument, crawl_options, option, positional
 from crawler.cli.classic import classic_links
-from crawler.cli.crawl_options import add_page_options, add_switch, crawl_options
 from crawler.errors import CrawlError
 from crawler.fetch.chunks import CHUNK_SIZE
+from crawler.options import Flag
 from crawler.policy.local_site import url_of_path
 from crawler.policy.scope import locate_existing
 from crawler.urls import WEB, directory, without_password
 from urlcore import InvalidURL, LinkScanner, Page, canonicalize
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "page",
-        metavar="PAGE",
-        help="an http(s) or file: URL, a local file, or - for standard input",
-    )
-    add("--base", metavar="URL", help="the address of a page that comes from a file or from -")
-    add_switch(parser, "--assets", "also print images, scripts, styles and frames")
-    add(
-        "--classic",
-        action="store_true",
-        help="each <base> holds from where it stands, an empty host is localhost, a link with no"
-        " scheme is http, and only http(s) links are printed",
-    )
-    add_page_options(parser)
+_CLASSIC = (
+    "each <base> holds from where it stands, an empty host is localhost, a link with no scheme is"
+    " http, and only http(s) links are printed"
+)
+ARGUMENTS = [
+    positional("page", "an http(s) or file: URL, a local file, or - for standard input"),
+    Argument("base", Flag("the address of a page that comes from a file or from -", "URL")),
+    Argument("classic", Flag(_CLASSIC), False),
+    *map(option, ("assets", "headers", "cookies", "user_agent")),
+    *map(option, ("timeout", "max_bytes", "max_redirects")),
+]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -47,13 +42,13 @@ def _load(args: argparse.Namespace) -> tuple[str, Page]:
     base = None if args.base is None else _base(args.base)
     if args.page == "-":
         if base is None and not args.classic:
-            raise CrawlError("a page on standard input has no address; give one with --base URL")
+            raise CrawlError("a page on standard input has no address", "give one with --base URL")
         url = base or "http://localhost/"
         return url, _scan(sys.stdin.buffer, LinkScanner(url, assets=args.assets))
     place = locate_existing(args.page)
     if place.startswith(WEB) or os.path.isdir(place):
         if base is not None:
-            raise CrawlError("--base is for a file or standard input; drop it")
+            raise CrawlError("--base is for a file or standard input", "drop it")
         return _fetch(args)
     url = base or url_of_path(place)
     with open(place, "rb") as file:
@@ -82,4 +77,4 @@ def _fetch(args: argparse.Namespace) -> tuple[str, Page]:
         for record in job:
             if record.page is not None:
                 return record.url, record.page
-    raise CrawlError(job.failure or f"{job.start} is plain text, which has no links")
+    raise job.error or CrawlError(f"{job.start} is plain text, which has no links")

@@ -8,17 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from crawler.cli import warn
-from crawler.cli.crawl_options import add_crawl_options, add_switch
+from crawler.cli.arguments import Argument, positional, shared_options
 from crawler.cli.indexing import (
-    add_encoding_option,
     built_index,
     crawl_into,
+    encoding_option,
+    prefix_anywhere,
     read_lines,
     stripped_lines,
 )
 from crawler.errors import CrawlError
 from crawler.index import Hit, Hits, Index
 from crawler.index.search.query import parse_query
+from crawler.options import Flag
 from crawler.printable import printable
 from crawler.store import Store
 from crawler.urls import without_password
@@ -26,23 +28,21 @@ from crawler.urls import without_password
 _PROMPT = "search> "
 _QUIT = "-1"
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s (START | --store FILE) [--ignore FILE] [options]"
-    add = parser.add_argument
-    add("start", nargs="?", metavar="START", help="a URL or local path; without it, search --store")
-    add("--ignore", metavar="FILE", help="a file of words that count for nothing")
-    add_switch(parser, "--partial", "match every word that starts with a query word")
-    add(
-        "--rank",
-        choices=("bm25", "count"),
-        default="bm25",
-        help="by relevance (the default), or by the count of exact matches",
-    )
-    add("--limit", type=int, metavar="N", help="list only the best N pages")
-    add("--format", choices=list(_FORMATS), default="text", help="jsonl gives one object a hit")
-    add_encoding_option(parser, "the ignore file and piped queries")
-    add_crawl_options(parser, max_pages=100, anywhere=True)
+USAGE = "%(prog)s (START | --store FILE) [--ignore FILE] [options]"
+ARGUMENTS = [
+    positional("start", "a URL or local path; without it, search --store", optional=True),
+    Argument("ignore", Flag("a file of words that count for nothing", "FILE")),
+    Argument("partial", Flag("match every word that starts with a query word"), False),
+    Argument(
+        "rank",
+        Flag("by relevance, or by the count of exact matches", choices=["bm25", "count"]),
+        "bm25",
+    ),
+    Argument("limit", Flag("list only the best N pages", "N", int)),
+    Argument("format", Flag("jsonl gives one object a hit", choices=["text", "jsonl"]), "text"),
+    encoding_option("the ignore file and piped queries"),
+    *shared_options(prefix=prefix_anywhere(), max_pages=100),
+]
 
 
 def run(args: argparse.Namespace) -> int:

@@ -15,19 +15,21 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from crawler.cli import warn
-from crawler.cli.crawl_options import add_crawl_options, crawl_options
+from crawler.cli.arguments import Argument, crawl_options, option, shared_options
 from crawler.errors import CrawlError
+from crawler.options import Flag
 
 USUAL_PORT = 8642
 PAGE_LIMIT = 5000
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--port", type=int, help=f"0 is any free port (default: {USUAL_PORT}, if it is free)")
-    add("--no-browser", action="store_true", help="only print the page's address")
-    add("--external", action="store_true", help="check links outside the prefix too, uncrawled")
-    add_crawl_options(parser, max_pages=PAGE_LIMIT)
+ARGUMENTS = [
+    Argument(
+        "port", Flag(f"0 is any free port (default: {USUAL_PORT}, if it is free)", "PORT", int)
+    ),
+    Argument("browser", Flag("open the page; --no-browser only prints its address"), True),
+    option("external"),
+    *shared_options(max_pages=PAGE_LIMIT),
+]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         with suppress(KeyboardInterrupt):
             url = f"http://{server.HOST}:{listener.getsockname()[1]}/?token={token}"
             print(f"Open {url} in your browser. Ctrl-C ends the server.", flush=True)
-            if not args.no_browser:
+            if args.browser:
                 _open_browser(url, state.private_folder)
             server.serve(app, listener)
     return 0

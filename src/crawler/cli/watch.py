@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 
 from crawler.api.crawling import Crawl
 from crawler.cli import warn
-from crawler.errors import CrawlError
 from crawler.records import Record
 from crawler.urls import without_password
 
@@ -23,11 +22,11 @@ def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
                     "The start redirects to another origin, which gets no credentials; start there."
                 )
                 has_warned = True
-            if errors and record.error and not crawl.failure:
+            if errors and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record
-    if crawl.failure:
-        raise CrawlError(crawl.failure)
+    if crawl.error:
+        raise crawl.error
 
 
 def _failure_line(record: Record) -> str:

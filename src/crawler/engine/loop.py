@@ -15,6 +15,7 @@ from crawler.engine.frontier import Frontier
 from crawler.engine.outages import OutageWatch
 from crawler.engine.redirects import Redirects
 from crawler.engine.spreading import Spreader
+from crawler.errors import CrawlError
 from crawler.fetch.documents import HTML_TYPES
 from crawler.fetch.fetcher import Fetcher
 from crawler.options import Options
@@ -35,8 +36,7 @@ class _Halt(Exception):
 class Loop:
     def __init__(self, scope: Scope, options: Options, store: Store, checking: bool) -> None:
         self.scope = scope
-        self.failure: str | None = None
-        self.failed_option: str | None = None
+        self.error: CrawlError | None = None
         self.complete = False
         self.stopping = False
         self._options = options
@@ -107,7 +107,7 @@ class Loop:
                 record, hop = self._visit(hop)
                 if record:
                     yield record
-            if self.failure:
+            if self.error:
                 raise _Halt
             self.journal.checkpoint(self.journal.done + 1)
 
@@ -118,9 +118,11 @@ class Loop:
             self._blame_prefix()
         elif self.scope.is_list and self._tried == 1:
             causes = ", ".join(self.frontier.left_out)
-            self.failure = f"nothing was checked: every URL of the list was left out ({causes})"
-        self.journal.finish(awaits_report=self._checking and not self.failure)
-        self.complete = not (waiting or self.failure)
+            self.error = CrawlError(
+                f"nothing was checked: every URL of the list was left out ({causes})"
+            )
+        self.journal.finish(awaits_report=self._checking and not self.error)
+        self.complete = not (waiting or self.error)
 
     def _visit(self, task: Task) -> tuple[Record | None, Task | None]:
         """Fetch one URL. Give its record, and the hop that it leads on to."""
@@ -142,7 +144,7 @@ class Loop:
         if start_ends := is_start and hop is None:
             fetched = self._end_start(task, fetched)
         record = _record(task, fetched, self._spreader.spread(number, task, fetched))
-        if start_ends and not self.failure and not self._may_meet_prefix():
+        if start_ends and not self.error and not self._may_meet_prefix():
             self._blame_prefix()
         self.journal.add_contents(number, record)
         self._count(record)
@@ -168,7 +170,7 @@ class Loop:
             fetched = fetched._replace(outcome=UNVERIFIED, reason=reason)
         # A local start that refreshes has been read, and its target is just a link.
         if fetched.outcome != OK and not (self.scope.folder and task.redirects):
-            self.failure = start.load_failure(self.scope, task.url, fetched.reason)
+            self.error = start.load_failure(self.scope, task.url, fetched.reason)
         self.frontier.offer(self._sitemaps, Task("", "", kind=SITEMAP))
         if "" in self._options.sitemaps:
             listed = self._fetcher.listed_sitemaps(self.scope.home)
@@ -183,7 +185,7 @@ class Loop:
         return any(map(self.scope.covers, seeds.folder_pages(self.scope, self._options)))
 
     def _blame_prefix(self) -> None:
-        self.failure, self.failed_option = start.prefix_failure(self.scope), "prefix"
+        self.error = start.prefix_failure(self.scope)
 
     def _count(self, record: Record) -> None:
         self._tried += not record.redirects

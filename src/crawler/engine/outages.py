@@ -7,7 +7,7 @@ asked for again. It loaded once, so if it now fails too, the fault is the site's
 from collections.abc import Callable
 
 from crawler import reasons
-from crawler.errors import SiteDown
+from crawler.errors import Advice, SiteDown
 from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, OK, SKIPPED
@@ -37,10 +37,7 @@ class OutageWatch:
         # During maintenance, a site may redirect every page to the one that has just failed.
         leads_here = answer.location and key_form(answer.location) == task.key
         if fault := self._fault(task, fetched) if leads_here else self._fault(probe, answer):
-            raise SiteDown(
-                f"{without_password(home)} no longer loads ({fault}); the crawl is saved,"
-                " and can resume when the site is back"
-            )
+            raise SiteDown(f"{without_password(home)} no longer loads ({fault})", Advice.AWAIT_SITE)
         self._has_served = True
         # No single page can refuse a connection. So the site was down, and has come back.
         return fetch(task) if fetched.status is None and fetched.outcome == BROKEN else fetched

@@ -45,7 +45,7 @@ def given_sitemaps(scope: Scope, options: Options) -> list[str]:
             try:
                 urls.append(request_form(text, scope.start))
             except InvalidURL as error:
-                raise CrawlError(f"--sitemap: {error}") from None
+                raise CrawlError(f"{{option}}: {error}", option="sitemaps") from None
         elif place.startswith(scope.folder.root):
             urls.append(scope.folder.url_of(place))
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from crawler import reasons
+from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
 from crawler.policy.admission import leads_to_sign_on
 from crawler.policy.scope import Scope
@@ -10,9 +11,18 @@ from crawler.records import OK, SKIPPED, UNVERIFIED
 from crawler.tasks import SITEMAP, Fetched, Sitemap, Task
 from crawler.urls import WEB, key_form, without_password
 
+_OUTSIDE_PREFIX = "which is outside the prefix"
+_OTHER_SITE = "which is on another site"
+_SYMBOLIC_LINK = "it is a symbolic link out of the folder"
+#: By how the reason ends: the advice, and the option that it names.
 _ADVICE = {
-    reasons.SIGN_ON: "check the credentials",
-    reasons.ROBOTS: "use --ignore-robots if it is yours",
+    reasons.SIGN_ON: ("check the credentials", None),
+    reasons.ROBOTS: (Advice.IGNORE_ROBOTS, "ignore_robots"),
+    "host not found": ("check the spelling", None),
+    "connection refused": ("check the address, and that the site is up", None),
+    _OUTSIDE_PREFIX: ("start there, or widen {option}", "prefix"),
+    _OTHER_SITE: ("start there, or widen {option}", "prefix"),
+    _SYMBOLIC_LINK: ("widen {option}", "prefix"),
 }
 
 
@@ -41,34 +51,30 @@ def judge(scope: Scope, task: Task, fetched: Fetched, checking: bool) -> Fetched
             return fetched.failed(UNVERIFIED, f"it redirects to {key}, which is not a web page")
         if scope.covers(key):
             return fetched
-        where = "outside the prefix" if scope.is_own(key) else "on another site"
-        return fetched.failed(
-            UNVERIFIED, f"it redirects to {key}, which is {where}; start there, or widen --prefix"
-        )
+        where = _OUTSIDE_PREFIX if scope.is_own(key) else _OTHER_SITE
+        return fetched.failed(UNVERIFIED, f"it redirects to {key}, {where}")
     # Only the end of the chain is judged, since a sign-on page may set a cookie and redirect back.
     if checking and scope.folder is None and leads_to_sign_on(scope.start, task.url):
         reason = "the start redirects to this sign-on page; sign in, or start here"
         return fetched.failed(UNVERIFIED, reason)
     if fetched.page is None and fetched.media_type != PLAIN_TEXT and not scope.is_list:
         if scope.leads_out(task.key):
-            return fetched.failed(
-                UNVERIFIED, "it is a symbolic link out of the folder; widen --prefix"
-            )
+            return fetched.failed(UNVERIFIED, _SYMBOLIC_LINK)
         kind = fetched.media_type or "something unknown"
         return fetched.failed(UNVERIFIED, f"it is not a web page but {kind}")
     return fetched
 
 
-def load_failure(scope: Scope, url: str, reason: str | None) -> str:
+def load_failure(scope: Scope, url: str, reason: str | None) -> CrawlError:
     if scope.start_directory and url == scope.start:
-        return f"cannot load {scope.start_directory}: it has no index.html; name a page in it"
-    advice = _ADVICE.get(reason or "")
-    words = f"cannot load {url}: {reason}" + (f"; {advice}" if advice else "")
-    return " ".join(map(without_password, words.split(" ")))
+        cause = f"cannot load {scope.start_directory}: it has no index.html"
+        return CrawlError(cause, "name a page in it")
+    advice = next((_ADVICE[end] for end in _ADVICE if (reason or "").endswith(end)), ("", None))
+    words = f"cannot load {url}: {reason}".split(" ")
+    return CrawlError(" ".join(map(without_password, words)), *advice)
 
 
-def prefix_failure(scope: Scope) -> str:
-    return (
-        f"the prefix {scope.prefix} covers neither {without_password(scope.start)} nor any of its"
-        " links; check its spelling"
-    )
+def prefix_failure(scope: Scope) -> CrawlError:
+    start = without_password(scope.start)
+    cause = f"the prefix {scope.prefix} covers neither {start} nor any of its links"
+    return CrawlError(cause, "check its spelling", "prefix")

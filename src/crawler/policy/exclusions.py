@@ -49,5 +49,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
         return re.compile(pattern)
     except (re.error, OverflowError) as error:
         raise CrawlError(
-            f"--exclude {pattern!r} is not a regular expression ({error}); for PDFs write '\\.pdf$'"
+            f"{{option}} {pattern!r} is not a regular expression ({error})",
+            "for PDFs write '\\.pdf$'",
+            "exclude",
         ) from None

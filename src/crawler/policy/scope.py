@@ -63,7 +63,9 @@ class Scope:
         ):
             raise CrawlError(
                 f"the prefix {hide_password(text)!r} can match no page of"
-                f" {request_form(self.place)}; start it with https://, http:// or /"
+                f" {request_form(self.place)}",
+                "start it with https://, http:// or /",
+                "prefix",
             )
         place = locate(text)
         if place.startswith(WEB):
@@ -73,7 +75,9 @@ class Scope:
 
     def _start_on_web(self, options: Options) -> None:
         if options.site_url is not None:
-            raise CrawlError("--site-url is for a local folder, and the start is a URL; drop one")
+            raise CrawlError(
+                "{option} is for a local folder, and the start is a URL", "drop one", "site_url"
+            )
         self.userinfo = origin(self.place).partition("//")[2].rpartition("@")[0]
         self.start = self.place = request_form(self.place)
         self._trusted = origin(self.start)
@@ -111,7 +115,8 @@ class Scope:
         elif self.has_credentials:
             raise CrawlError(
                 f"{self.place} lists {len(origins):,} sites, and headers or cookies go to one site"
-                " only; give that site's URLs a list of their own"
+                " only",
+                "give that site's URLs a list of their own",
             )
 
     def start_from_list(self) -> None:
@@ -176,8 +181,8 @@ def locate_existing(start: Start) -> str:
     if place.startswith(WEB) or os.path.exists(place):
         return place
     raise CrawlError(
-        f"there is no file or folder {hide_password(as_text(start))};"
-        " a web address must start with https:// or http://"
+        f"there is no file or folder {hide_password(as_text(start))}",
+        "a web address must start with https:// or http://",
     )
 
 
@@ -185,7 +190,7 @@ def locate(start: Start) -> str:
     """An http(s) URL, or else an absolute path."""
     text = as_text(start)
     if not text.strip():
-        raise CrawlError("the start is empty; give an http(s) URL, a file or a folder")
+        raise CrawlError("the start is empty", "give an http(s) URL, a file or a folder")
     if not _URL.match(text):
         return os.path.abspath(os.path.expanduser(text))
     try:
@@ -197,14 +202,17 @@ def locate(start: Start) -> str:
     if url.startswith("file:"):
         with suppress(ValueError):
             return os.path.abspath(path_of(url))
-    raise CrawlError(f"cannot use {hide_password(url)}; give an http(s) URL, a file or a folder")
+    raise CrawlError(f"cannot use {hide_password(url)}", "give an http(s) URL, a file or a folder")
 
 
 def _site_url(text: str | None) -> str | None:
     if text is None:
         return None
     if not (url := locate(text)).startswith(WEB):
-        raise CrawlError(f"--site-url must start with https:// or http://: {hide_password(text)}")
+        raise CrawlError(
+            f"{{option}} must start with https:// or http://: {hide_password(text)}",
+            option="site_url",
+        )
     return key_form(url).partition("?")[0].removesuffix("/") + "/"
 
 

@@ -27,13 +27,13 @@ def read_url_list(path: str) -> Links:
 
     data = _read(path, MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise CrawlError(f"{path} is over {MAX_BYTES >> 20} MiB; split it into shorter lists")
+        raise CrawlError(f"{path} is over {MAX_BYTES >> 20} MiB", "split it into shorter lists")
     try:
         text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         raise CrawlError(
-            f"{path} is neither a page nor UTF-8 text (see byte {error.start:,});"
-            " if it is a list of URLs, save it as UTF-8"
+            f"{path} is neither a page nor UTF-8 text (see byte {error.start:,})",
+            "if it is a list of URLs, save it as UTF-8",
         ) from None
     links = Links([], [], [])
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
@@ -42,7 +42,7 @@ def read_url_list(path: str) -> Links:
             links.hrefs.append(line)
             links.lines.append(number)
     if not links.urls:
-        raise CrawlError(f"{path} lists no URLs; put one on each line")
+        raise CrawlError(f"{path} lists no URLs", "put one on each line")
     return links
 
 

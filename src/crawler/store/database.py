@@ -8,26 +8,32 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from crawler.errors import StoreError
+from crawler.errors import Advice, StoreError
 
 APPLICATION_ID = int.from_bytes(b"UrlC")
 VERSION = 1
 
 #: What code raises on a row with garbage in it. SQLite notices damage only to its own structures.
 _SIGNS_OF_GARBAGE = (TypeError, ValueError, LookupError, AttributeError, SyntaxError, struct.error)
-_IF_DAMAGED = "if the file is damaged, delete it or name another"
 
 
 class Store:
     """An open store. With no path it is a temporary file, in which only a check keeps links."""
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        create: bool = True,
+        name: str | None = None,
+    ) -> None:
+        """`name` is what errors call the store, if its path would mean nothing to the user."""
         self.path = None if path is None else os.path.abspath(path)
-        self.name = self.path or "the temporary store"
+        self.name = name or (f"the store {self.path}" if self.path else "the temporary store")
         self.lock = threading.RLock()
         self.before_commit: list[Callable[[], object]] = []
         self.after_commit: list[Callable[[], object]] = []
-        is_new = self.path is None or _is_new(self.path, create)
+        is_new = self.path is None or _is_new(self.path, name, create)
         self.read_only = self.path is not None and not is_new and not _is_writable(self.path)
         with self._named_errors():
             self.db = sqlite3.connect(
@@ -60,7 +66,7 @@ class Store:
             try:
                 self.db.execute("SELECT count(*) FROM sqlite_master").fetchall()
             except UnicodeDecodeError:  # SQLite's message quotes a garbled table definition.
-                raise self._unusable("its schema is malformed", _IF_DAMAGED) from None
+                raise self._unusable("its schema is malformed", Advice.REPLACE_STORE) from None
             _check_version(self.path, self.db.execute("PRAGMA user_version").fetchone()[0])
         if self.path is not None and not self.read_only:
             self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
@@ -70,9 +76,7 @@ class Store:
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Write all or nothing. The outermost block runs the hooks around its commit."""
         if self.read_only:
-            raise StoreError(
-                f"cannot write to the store {self.path}: it or its folder is read-only"
-            )
+            raise StoreError(f"cannot write to {self.name}: it or its folder is read-only")
         with self.lock:
             with self._begin("BEGIN IMMEDIATE") as outermost:
                 yield self.db
@@ -96,7 +100,9 @@ class Store:
             except _SIGNS_OF_GARBAGE as error:
                 if self.path is None:
                     raise
-                raise self._unusable("it holds a row that cannot be read", _IF_DAMAGED) from error
+                raise self._unusable(
+                    "it holds a row that cannot be read", Advice.REPLACE_STORE
+                ) from error
 
     def make_private(self) -> None:
         """Let only the file's owner read it, as befits pages that were behind a login."""
@@ -125,14 +131,13 @@ class Store:
         except sqlite3.Error as error:
             # A table that is missing or garbled gives the general code, or none.
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
-            advice = _IF_DAMAGED
+            advice = Advice.REPLACE_STORE
             if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
-                advice = "check its folder and the free disk space, then run the command again"
+                advice = Advice.FREE_SPACE
             raise self._unusable(str(error)[:200], advice) from error
 
     def _unusable(self, cause: str, advice: str) -> StoreError:
-        name = f"the store {self.path}" if self.path else "the temporary store"
-        return StoreError(f"cannot use {name}: {cause}; {advice}")
+        return StoreError(f"cannot use {self.name}: {cause}", advice)
 
     def close(self) -> None:
         with self.lock:
@@ -145,17 +150,20 @@ class Store:
         self.close()
 
 
-def _is_new(path: str, create: bool) -> bool:
+def _is_new(path: str, name: str | None, create: bool) -> bool:
     """Tell a missing or empty file from a store, and refuse anything else without touching it."""
     if not os.path.exists(path) or (os.path.isfile(path) and os.path.getsize(path) == 0):
         if not create:
-            raise StoreError(f"there is no store at {path}; make one by crawling with --store")
+            cause = f"cannot find {name}" if name else f"there is no store at {path}"
+            raise StoreError(cause, Advice.MAKE_STORE, "store")
         return True
     if not os.path.isfile(path):
-        raise StoreError(f"{path} is not a file; name a file for the store")
+        raise StoreError(f"{path} is not a file", "name a file for the store")
     stamp = _read_stamp(path)
     if stamp is None:
-        raise StoreError(f"{path} is not a crawler store, so it was left alone; name another file")
+        raise StoreError(
+            f"{path} is not a crawler store, so it was left alone", "name another file"
+        )
     _check_version(path, stamp)
     return False
 
@@ -177,7 +185,9 @@ def _read_stamp(path: str) -> int | None:
     try:
         db = sqlite3.connect(_uri(path) + "?mode=ro&immutable=1", uri=True)
     except sqlite3.DatabaseError as error:
-        raise StoreError(f"cannot open the store {path}: {error}; check its permissions") from error
+        raise StoreError(
+            f"cannot open the store {path}: {error}", "check its permissions"
+        ) from error
     try:
         # A checkpoint under way, or cut short, leaves the file shorter than its header says.
         db.execute("PRAGMA writable_schema = ON")
@@ -194,5 +204,6 @@ def _check_version(path: str, version: int) -> None:
     if version > VERSION:
         raise StoreError(
             f"{path} is from a newer version (format {version}; this one reads {VERSION}), "
-            "so it was left alone; upgrade urlcore or name another file"
+            "so it was left alone",
+            "upgrade urlcore or name another file",
         )

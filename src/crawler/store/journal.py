@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from itertools import count, repeat
 from typing import Any
 
-from crawler.errors import StoreError
+from crawler.errors import Advice, StoreError
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import SKIPPED, Record, Referrer
@@ -199,7 +199,7 @@ class Journal:
 
     def _taken_over(self) -> StoreError:
         return StoreError(
-            f"another crawl has taken over {self.store.path}; give each its own --store"
+            f"another crawl has taken over {self.store.name}", Advice.SEPARATE_STORES, "store"
         )
 
 

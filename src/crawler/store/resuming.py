@@ -2,7 +2,7 @@
 
 import math
 
-from crawler.errors import StoreError
+from crawler.errors import Advice, StoreError
 from crawler.policy.scope import Scope
 from crawler.store.saved import SavedCrawl
 from crawler.store.settings import Settings, give_same_result
@@ -10,20 +10,20 @@ from crawler.store.tables import UNREPORTED
 from crawler.urls import without_password
 
 
-def should_resume(saved: SavedCrawl, asked: Settings, scope: Scope, path: str) -> bool:
+def should_resume(saved: SavedCrawl, asked: Settings, scope: Scope, store: str) -> bool:
     """False if the saved crawl may be replaced. Raises `StoreError` if it would be lost."""
     state, earlier = saved.state, saved.settings
     start = without_password(state.start)
     if not _is_same_job(saved, asked, scope):
         if not state.finished:
             raise StoreError(
-                f"{path} holds an unfinished crawl of {start} with another start or other options;"
-                " repeat that command to resume it, or add --fresh to start over"
+                f"{store} holds an unfinished crawl of {start} with another start or other options",
+                Advice.RESUME_OR_START_OVER,
+                "fresh",
             )
         if state.start != scope.start and not (_only_indexes(earlier) and _only_indexes(asked)):
             raise StoreError(
-                f"{path} holds a crawl of {start}; name another --store,"
-                " or add --fresh to start over"
+                f"{store} holds a crawl of {start}", Advice.OTHER_STORE_OR_START_OVER, "fresh"
             )
         return False
     if state.finished and not _has_room_now(saved, asked):
@@ -31,8 +31,9 @@ def should_resume(saved: SavedCrawl, asked: Settings, scope: Scope, path: str) -
     if (earlier.has_password or earlier.has_credentials) and not scope.has_credentials:
         lacking = "a password" if earlier.has_password else "headers or cookies"
         raise StoreError(
-            f"{path} holds a crawl of {start} that was made with {lacking};"
-            " give the credentials again to resume it, or add --fresh to start over"
+            f"{store} holds a crawl of {start} that was made with {lacking}",
+            Advice.SIGN_IN_OR_START_OVER,
+            "fresh",
         )
     return True
 

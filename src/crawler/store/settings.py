@@ -3,18 +3,11 @@
 import json
 from typing import Any, NamedTuple
 
-from crawler.options import DEFAULTS, Options
+from crawler.options import DECIDING, DEFAULTS, STORED, Options
 from crawler.policy.scope import Scope
 from crawler.store.tables import State
 from crawler.urls import WEB, directory
 from urlcore import hide_password
-
-#: The options that decide the result. A crawl resumes only under the same ones.
-_DECIDING = (
-    *("anywhere", "max_depth", "exclude", "assets", "external", "sitemaps", "text", "body"),
-    *("accept", "ignore_robots", "max_redirects", "max_url_length", "max_repeats", "max_variants"),
-)
-_KEPT = (*_DECIDING, "prefix", "site_url", "max_pages", "every_file", "indexed")
 
 
 class Settings(NamedTuple):
@@ -42,7 +35,7 @@ def settings_of(scope: Scope, options: Options, checking: bool) -> Settings:
     )
     return Settings(
         scope.place,
-        {name: getattr(options, name) for name in _KEPT},
+        {name: getattr(options, name) for name in STORED},
         checking,
         bool(scope.userinfo),
         scope.has_given_credentials,
@@ -54,7 +47,7 @@ def settings_of(scope: Scope, options: Options, checking: bool) -> Settings:
 def give_same_result(first: Settings, second: Settings) -> bool:
     """Whether the two agree in all that decides the result, apart from the start and the prefix."""
     return (first.checking, first.folder) == (second.checking, second.folder) and all(
-        first.options[name] == second.options[name] for name in _DECIDING
+        first.options[name] == second.options[name] for name in DECIDING
     )
 
 
@@ -73,7 +66,7 @@ def _decode_version_0_1(state: State) -> Settings:
     from ast import literal_eval
 
     kept = literal_eval(state.settings)
-    options = {name: kept.get(name, getattr(DEFAULTS, name)) for name in _KEPT}
+    options = {name: kept.get(name, getattr(DEFAULTS, name)) for name in STORED}
     options.update(accept=[], every_file=kept["check"], indexed=kept["text"])
     if kept["prefix"] != state.prefix:  # Only a default prefix moves with a redirect.
         options["prefix"] = None

@@ -114,7 +114,7 @@ def _form_error(error: FormError) -> tuple[Json, int]:
 
 @api.app_errorhandler(CrawlError)
 def _store_error(error: CrawlError) -> tuple[Json, int]:
-    return {"field": "status", "message": as_sentence(str(error))}, 500
+    return {"field": "status", "message": as_sentence(error)}, 500
 
 
 @api.app_errorhandler(HTTPException)

@@ -12,7 +12,7 @@ from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.pages import IndexingCrawl
 from crawler.store import Store
-from crawler.web.messages import FormError
+from crawler.web.messages import FormError, store_name
 
 _numbers = itertools.count(1)
 
@@ -27,7 +27,7 @@ class BackgroundCrawl:
         self._indexing: IndexingCrawl | None = None
         begin = checking_crawl if checking else crawl
         with ExitStack() as cleanup:
-            store = cleanup.enter_context(Store(path))
+            store = cleanup.enter_context(Store(path, name=store_name(path)))
             if options["indexed"]:
                 self._indexing = IndexingCrawl(Index(store), start, begin, **options)
                 self.crawl = cleanup.enter_context(self._indexing).crawl
@@ -52,11 +52,11 @@ class BackgroundCrawl:
         try:
             with self._cleanup:
                 self._crawl()
-            if self.crawl.failure:
-                field = "status" if self.crawl.resumed else self.crawl.failed_option or "start"
-                self.fault = FormError(field, self.crawl.failure)
+            if failure := self.crawl.error:
+                field = "prefix" if failure.option == "prefix" else "start"
+                self.fault = FormError("status" if self.crawl.resumed else field, failure)
         except (CrawlError, OSError) as error:
-            self.fault = FormError("status", str(error))
+            self.fault = FormError("status", error)
         except Exception as error:
             logging.getLogger(__name__).exception("the crawl of %s failed", self.crawl.start)
             self.fault = FormError("status", f"the crawl failed with {type(error).__name__}")

@@ -1,40 +1,33 @@
 """Words the crawler's errors for the page, and ties each to the field that it is about."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from crawler.errors import CrawlError
+from crawler.errors import Advice, CrawlError
+from crawler.options import flag_of
 from urlcore import InvalidURL
 
 #: How the name of the folder for temporary stores begins.
 FOLDER_PREFIX = "crawler-serve-"
 
-# The crawler writes its errors for a terminal. Each pattern here has other words on the page.
-_REWORDED = {
-    rf"(?:the store .*|(?<!\S)\S*){FOLDER_PREFIX}\S*\.db": "this crawl's results",
-    r"^there is no store at (.*); make one .*": r"\1 can no longer be found; restart the crawler",
-    r"check its folder and the free": "check the free",
-    r"if the file is damaged, delete it or name another": "the data may be damaged",
-    r"run the (?:same )?command again": "try again",
-    r"^.* holds a crawl of .* made with headers or cookies; .*": (
-        "this crawl signed in with a header or cookies; start the crawler with them again"
-    ),
-    r"the crawl is saved, and can resume when": "press Continue when",
-    r"repeat that command to resume it, or ": "",
-    r"add --fresh to start over": "press Ready to start over",
-    r"give each its own --store": "press Ready to start over",
-    r"--prefix": "the prefix",
-    r"use --ignore-robots": "start the crawler with --ignore-robots",
-    r": host not found": ": no site has that name; check the spelling",
-    r": connection refused$": ": connection refused; check the address, and that the site is up",
+_START_OVER = "press Ready to start over"
+_ADVICE: dict[str, str] = {
+    Advice.RESUME_OR_START_OVER: _START_OVER,
+    Advice.OTHER_STORE_OR_START_OVER: _START_OVER,
+    Advice.SEPARATE_STORES: _START_OVER,
+    Advice.SIGN_IN_OR_START_OVER: "start the crawler with them again",
+    Advice.MAKE_STORE: "restart the crawler",
+    Advice.REPLACE_STORE: "the data may be damaged",
+    Advice.FREE_SPACE: "check the free disk space, then try again",
+    Advice.AWAIT_SITE: "press Continue when the site is back",
+    Advice.IGNORE_ROBOTS: "start the crawler with {option} if it is yours",
 }
 
 
 class FormError(Exception):
     """A message to show beside `field`. The field "status" is the line under the form."""
 
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: str | Exception) -> None:
         super().__init__(as_sentence(message))
         self.field = field
 
@@ -45,11 +38,17 @@ def blame(field: str) -> Iterator[None]:
     try:
         yield
     except (CrawlError, InvalidURL, OSError) as error:
-        raise FormError(field, str(error)) from None
+        raise FormError(field, error) from None
 
 
-def as_sentence(message: str) -> str:
-    text = message
-    for for_terminal, for_page in _REWORDED.items():
-        text = re.sub(for_terminal, for_page, text)
+def store_name(path: str) -> str | None:
+    """What errors call a store. The path of a temporary one would mean nothing to the user."""
+    return "this crawl's results" if FOLDER_PREFIX in path else None
+
+
+def as_sentence(message: str | Exception) -> str:
+    text = str(message)
+    if isinstance(message, CrawlError):
+        name = "the prefix" if message.option == "prefix" else flag_of(message.option or "")
+        text = message.worded(name, _ADVICE.get(message.advice))
     return text[:1].upper() + text[1:] + "." * (not text.endswith("."))

@@ -17,6 +17,7 @@ from crawler.report import read_report
 from crawler.results import LinkRow, Summary
 from crawler.store import Store
 from crawler.urls import key_form
+from crawler.web.messages import store_name
 from crawler.web.tree import Tree
 from urlcore import canonicalize
 
@@ -73,7 +74,7 @@ class StoreView:
         self._next_report_at = 0.0
 
     def open(self) -> Store:
-        return Store(self.path, create=False)
+        return Store(self.path, create=False, name=store_name(self.path))
 
     def is_empty(self) -> bool:
         """Whether the file holds neither a crawl nor an index."""

@@ -87,7 +87,7 @@ def test_another_commands_key_is_passed_over(run):
         ("[chek]\nexclude = 'x'", "unknown key 'chek'; did you mean 'check'?"),
         ("[crawl]\naccept = 403", "unknown key 'accept' under [crawl]"),
         ("max-pages = 1\nmax_pages = 2", "max-pages is set twice"),
-        ("max-pages = 'many'", "max-pages: invalid int value: 'many'"),
+        ("max-pages = 'many'", "max-pages: 'many' is not a whole number"),
         ("max-pages = false", "max-pages: it takes a value"),
         ("max-pages = -1", "--max-pages must be at least 0"),
         ("prefix = ['a', 'b']", "prefix: it takes one value"),

@@ -150,7 +150,7 @@ def test_a_start_that_redirects_to_another_site_is_an_error(serve, leave):
     [
         ({}, "404 Not Found"),
         ({"/": Reply(headers={"Content-Type": "application/pdf"})}, "not a web page"),
-        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "--ignore-robots"),
+        ({"/robots.txt": "User-agent: *\nDisallow: /"}, "`ignore_robots`"),
         ({"/": redirect("file:///etc/")}, "file:///etc/, which is not a web page"),
         ({"/": redirect("/skip")}, "the options leave out"),
     ],

@@ -16,7 +16,7 @@ def test_a_prefix_that_covers_nothing_fails_before_the_store_is_touched(serve, t
         job = crawl(f"{site.url}/docs/", prefix="/dcos/", store=store)
         assert len(list(job)) == 1
         assert "/dcos/ covers neither" in job.failure
-        assert (job.failed_option, job.complete, job.is_saved) == ("prefix", False, False)
+        assert (job.error.option, job.complete, job.is_saved) == ("prefix", False, False)
         assert len(results.pages(store)) == 2
 
 
@@ -80,7 +80,7 @@ def test_a_folder_of_links_to_elsewhere_is_read_only_under_a_wider_prefix(folder
     root = folder({"empty.css": ""})
     (tmp_path / "real.html").write_text(anchors("gone"))
     (root / "index.html").symlink_to(tmp_path / "real.html")
-    with pytest.raises(CrawlError, match="symbolic link out of the folder; widen --prefix"):
+    with pytest.raises(CrawlError, match="symbolic link out of the folder; widen `prefix`"):
         check(root)
     assert len(check(root, prefix=tmp_path).broken) == 1
     assert len(check(root / "index.html").broken) == 1

@@ -186,7 +186,7 @@ def test_a_failed_write_keeps_the_old_output(work):
         ("-u", "expected one argument"),
         ("-u URL -d q.txt", "needs a folder"),
         ("-u URL -t 0", "at least 1"),
-        ("-u URL -t many", "invalid int"),
+        ("-u URL -t many", "not a whole number"),
         ("-u URL -q missing.txt", "missing.txt"),
         ("-u URL -q latin", "--encoding"),
         ("-u URL --encoding klingon", "unknown encoding"),

@@ -69,7 +69,7 @@ def test_a_start_that_fails_leaves_the_earlier_crawl_in_place(site, tmp_path):
 def test_another_start_or_other_options_do_not_resume(site, tmp_path, path, options):
     with crawl(f"{site.url}/1", store=tmp_path / "s.db") as job:
         list(islice(job, 3))
-    with pytest.raises(StoreError, match="--fresh"):
+    with pytest.raises(StoreError, match="`fresh`"):
         crawl(site.url + path, store=tmp_path / "s.db", **options)
 
 

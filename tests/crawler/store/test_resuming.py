@@ -29,7 +29,7 @@ def begin(start, store, count=4, **options):
 @pytest.mark.parametrize("options", [{}, {"text": True, "indexed": True}])
 def test_a_finished_crawl_of_another_start_is_replaced_only_on_request(site, store, options):
     check(f"{site.url}/d/", store=store)
-    with pytest.raises(StoreError, match=f"holds a crawl of {site.url}/d/;.*--fresh"):
+    with pytest.raises(StoreError, match=f"holds a crawl of {site.url}/d/;.*`fresh`"):
         crawl(f"{site.url}/other/", store=store, **options)
     assert len(results.pages(store)) == 6
     list(crawl(f"{site.url}/other/", store=store, fresh=True, **options))

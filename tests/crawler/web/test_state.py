@@ -138,7 +138,7 @@ def test_a_crawl_that_sent_a_header_continues_only_with_it(open_client, stalling
     store, headers = tmp_path / "new.db", {"X-Token": "1"}
     stop_midway(open_client(store=store, headers=headers), stalling)
     stalling.closing.set()
-    assert "header or cookies" in open_client(store=store).post("resume")["message"]
+    assert "headers or cookies" in open_client(store=store).post("resume")["message"]
     client = open_client(store=store, headers=headers)
     client.post("resume")
     assert client.rest()["phase"] == "finished"

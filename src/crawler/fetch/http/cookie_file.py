@@ -24,12 +24,13 @@ def read_cookies(path: str | os.PathLike[str]) -> list[Cookie]:
     except OSError as error:
         if "=" in name:  # Cookies themselves, as curl takes them, must not be shown.
             raise CrawlError(
-                f"cannot read the cookie file: {error.strerror}; name a cookies.txt, or send"
-                " cookies with -H 'Cookie: name=value'"
+                f"cannot read the cookie file: {error.strerror}",
+                "name a cookies.txt, or send 'Cookie: name=value' with {option}",
+                "headers",
             ) from None
         raise CrawlError(f"cannot read {name}: {error.strerror}") from None
     except UndecodableText:
-        raise CrawlError(f"{name} is not UTF-8 text; export it again as cookies.txt") from None
+        raise CrawlError(f"{name} is not UTF-8 text", "export it again as cookies.txt") from None
     cookies = []
     for number, line in enumerate(lines, 1):
         if line and not line.startswith("#"):
@@ -41,7 +42,7 @@ def read_cookies(path: str | os.PathLike[str]) -> list[Cookie]:
                     " TRUE or FALSE, path, TRUE or FALSE, expiry, name and value, between tabs"
                 ) from None
     if not cookies:
-        raise CrawlError(f"{name} holds no cookies; export it again as cookies.txt")
+        raise CrawlError(f"{name} holds no cookies", "export it again as cookies.txt")
     return cookies
 
 

@@ -94,9 +94,9 @@ def _headers(options: Options) -> CaseInsensitiveDict[Any]:
         given["User-Agent"] = options.user_agent
     for name, value in given.items():
         if not _HEADER_NAME.fullmatch(name):
-            raise CrawlError("a header's name has a space or a symbol in it; write 'Name: value'")
+            raise CrawlError("a header's name has a space or a symbol in it", "write 'Name: value'")
         if re.search(r"[\0\r\n]", value):
-            raise CrawlError(f"the value of the header {name} has a line break in it; remove it")
+            raise CrawlError(f"the value of the header {name} has a line break in it", "remove it")
         headers[name] = as_header_text(value.strip())
     headers["Accept-Encoding"] = codings.only_decodable(str(headers["Accept-Encoding"]))
     return headers

@@ -39,6 +39,8 @@ def trusted_certificates(session: requests.Session | None) -> bool | str:
     for variable in _CA_VARIABLES:
         if path := os.environ.get(variable):
             if not os.path.exists(path):
-                raise CrawlError(f"{variable} names {path}, which does not exist; mend or unset it")
+                raise CrawlError(
+                    f"{variable} names {path}, which does not exist", "mend or unset it"
+                )
             return path
     return True
