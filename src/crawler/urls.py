@@ -24,6 +24,10 @@ def origin(url: str) -> str:
     return url[: url.find("/", url.find("//") + 2) + 1]
 
 
+def path_of_url(url: str) -> str:
+    return url[len(origin(url)) - 1 :].partition("?")[0]
+
+
 def directory(url: str) -> str:
     path = url.partition("?")[0]
     return path[: path.rfind("/") + 1]

@@ -6,12 +6,12 @@ from typing import Any
 
 from crawler.api.crawling import Crawl, open_store
 from crawler.options import Options
-from crawler.policy.scope import Start
+from crawler.policy.start import Location
 from crawler.records import Report
 from crawler.report.findings import report_on
 
 
-def check(start: Start, **options: Any) -> Report:
+def check(start: Location, **options: Any) -> Report:
     """Check the links, assets and fragments of a site, a folder or a text list of URLs.
 
     The keywords are `crawl`'s. Raises `CrawlError` if the start cannot be loaded.
@@ -27,7 +27,7 @@ def check(start: Start, **options: Any) -> Report:
             return report
 
 
-def checking_crawl(start: Start, **options: Any) -> "CheckingCrawl":
+def checking_crawl(start: Location, **options: Any) -> "CheckingCrawl":
     """The crawl behind `check`, for a caller that wants to watch or stop it."""
     chosen = Options(**options)._replace(assets=True, every_file=True)
     return CheckingCrawl(start, chosen, checking=True)

@@ -8,12 +8,13 @@ from crawler.engine.loop import Loop
 from crawler.errors import CrawlError
 from crawler.options import Options, checked
 from crawler.policy.local_site import Folder
-from crawler.policy.scope import Scope, Start
+from crawler.policy.scope import Scope
+from crawler.policy.start import Location
 from crawler.records import Progress, Record
 from crawler.store import Store
 
 
-def crawl(start: Start, **options: Any) -> "Crawl":
+def crawl(start: Location, **options: Any) -> "Crawl":
     """Crawl breadth first from an http(s) or `file:` URL or a local path, giving `Record`s lazily.
 
     The keywords are the fields of `Options`. Bad ones, or a start that is no URL and no file,
@@ -25,7 +26,7 @@ def crawl(start: Start, **options: Any) -> "Crawl":
 class Crawl:
     """An iterator of `Record`s. Closing or dropping it stops the workers and saves the state."""
 
-    def __init__(self, start: Start, options: Options, *, checking: bool = False) -> None:
+    def __init__(self, start: Location, options: Options, *, checking: bool = False) -> None:
         options = checked(options)
         scope = Scope(start, options, checking=checking)
         with ExitStack() as cleanup:
@@ -73,7 +74,7 @@ class Crawl:
 
     @property
     def start(self) -> str:
-        return self._loop.scope.start
+        return self._loop.scope.start.url
 
     @property
     def prefix(self) -> str:
@@ -87,7 +88,7 @@ class Crawl:
 
     @property
     def has_credentials(self) -> bool:
-        return self._loop.scope.has_credentials
+        return bool(self._loop.scope.credentials)
 
     @property
     def left_out(self) -> Counter[str]:
@@ -122,7 +123,7 @@ class Crawl:
     def withholds_credentials(self) -> bool:
         """Whether the start has redirected to an origin that its credentials are not sent to."""
         scope = self._loop.scope
-        return scope.has_credentials and not (scope.folder or scope.gets_credentials(scope.home))
+        return bool(scope.credentials) and not (scope.folder or scope.credentials.go_to(scope.home))
 
 
 def open_store(options: Options, cleanup: ExitStack) -> Store:

@@ -14,7 +14,7 @@ from crawler.errors import CrawlError
 from crawler.fetch.chunks import CHUNK_SIZE
 from crawler.options import Flag
 from crawler.policy.local_site import url_of_path
-from crawler.policy.scope import locate_existing
+from crawler.policy.start import locate_existing
 from crawler.urls import WEB, directory, without_password
 from urlcore import InvalidURL, LinkScanner, Page, canonicalize
 

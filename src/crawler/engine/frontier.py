@@ -139,7 +139,7 @@ class Frontier:
             self._nofollow.add(key)
 
     def _forget_nofollow(self, key: str) -> None:
-        if self._scope.has_credentials and key in self._nofollow:
+        if self._scope.credentials and key in self._nofollow:
             self._take_back(reasons.NOFOLLOW)
 
     def _take_back(self, reason: str) -> None:

@@ -63,7 +63,7 @@ class Loop:
     def is_forbidden(self, url: str) -> bool:
         return (
             self._admission.exclusions.match(url)
-            or self.scope.leads_out(url)
+            or bool(self.scope.folder and self.scope.folder.is_behind_link(url))
             or self._fetcher.forbids(url)
         )
 

@@ -6,14 +6,15 @@ from itertools import filterfalse
 from crawler.errors import CrawlError
 from crawler.options import Options
 from crawler.policy.admission import Admission
-from crawler.policy.scope import Scope, locate
+from crawler.policy.scope import Scope
+from crawler.policy.start import locate
 from crawler.tasks import Task
 from crawler.urls import WEB, key_form, origin, request_form, storable
 from urlcore import InvalidURL, canonicalize
 
 
 def first_task(scope: Scope, options: Options, admission: Admission) -> Task:
-    url = scope.start
+    url = scope.start.url
     if scope.folder:
         url = scope.folder.file_url(url)
         if url.endswith("/"):  # The folder has no index.html.
@@ -24,8 +25,8 @@ def first_task(scope: Scope, options: Options, admission: Admission) -> Task:
 
 def folder_pages(scope: Scope, options: Options) -> Iterator[str]:
     """Every HTML file, if the start is a folder and its unlinked pages are wanted too."""
-    if options.every_file and scope.folder and scope.start_directory:
-        yield from scope.folder.pages(scope.start_directory)
+    if options.every_file and scope.folder and scope.start.directory:
+        yield from scope.folder.pages(scope.start.directory)
 
 
 def late_seeds(scope: Scope, options: Options) -> Iterator[str]:
@@ -43,7 +44,7 @@ def given_sitemaps(scope: Scope, options: Options) -> list[str]:
             urls.append(request_form(place))
         elif scope.folder is None:
             try:
-                urls.append(request_form(text, scope.start))
+                urls.append(request_form(text, scope.start.url))
             except InvalidURL as error:
                 raise CrawlError(f"{{option}}: {error}", option="sitemaps") from None
         elif place.startswith(scope.folder.root):

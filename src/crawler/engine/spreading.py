@@ -35,7 +35,7 @@ class Spreader:
         new = self._graph.add(visit, task.url, sources)
         if fetched.refresh and fetched.refresh.url:
             self._frontier.offer([storable(fetched.refresh.url)], like)
-        if not self._scope.has_credentials:
+        if not self._scope.credentials:
             self._frontier.offer(new, like)
             return new
         # All of its links, and not just the new: an earlier page may have marked one nofollow.
@@ -56,7 +56,7 @@ class Spreader:
         followed: list[str] = []
         withheld: list[str] = []
         for link in page.links:
-            may_act = "nofollow" in link.rel and self._scope.gets_credentials(
+            may_act = "nofollow" in link.rel and self._scope.credentials.go_to(
                 key_form(storable(link.url))
             )
             (withheld if may_act else followed).append(link.url)

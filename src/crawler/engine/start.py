@@ -28,8 +28,10 @@ _ADVICE = {
 
 def load(scope: Scope, task: Task, fetch: Callable[[Task], Fetched], checking: bool) -> Fetched:
     """Fetch the start or one of its redirects. To a check, plain text is a list of URLs."""
-    if scope.listed is not None:
-        return Fetched(200, media_type=PLAIN_TEXT, sitemap=Sitemap(*scope.listed, is_index=False))
+    if scope.start.listed is not None:
+        return Fetched(
+            200, media_type=PLAIN_TEXT, sitemap=Sitemap(*scope.start.listed, is_index=False)
+        )
     fetched = fetch(task)
     if not (checking and fetched.outcome == OK and fetched.media_type == PLAIN_TEXT):
         return fetched
@@ -54,11 +56,11 @@ def judge(scope: Scope, task: Task, fetched: Fetched, checking: bool) -> Fetched
         where = _OUTSIDE_PREFIX if scope.is_own(key) else _OTHER_SITE
         return fetched.failed(UNVERIFIED, f"it redirects to {key}, {where}")
     # Only the end of the chain is judged, since a sign-on page may set a cookie and redirect back.
-    if checking and scope.folder is None and leads_to_sign_on(scope.start, task.url):
+    if checking and scope.folder is None and leads_to_sign_on(scope.start.url, task.url):
         reason = "the start redirects to this sign-on page; sign in, or start here"
         return fetched.failed(UNVERIFIED, reason)
     if fetched.page is None and fetched.media_type != PLAIN_TEXT and not scope.is_list:
-        if scope.leads_out(task.key):
+        if scope.folder and scope.folder.is_behind_link(task.key):
             return fetched.failed(UNVERIFIED, _SYMBOLIC_LINK)
         kind = fetched.media_type or "something unknown"
         return fetched.failed(UNVERIFIED, f"it is not a web page but {kind}")
@@ -66,8 +68,8 @@ def judge(scope: Scope, task: Task, fetched: Fetched, checking: bool) -> Fetched
 
 
 def load_failure(scope: Scope, url: str, reason: str | None) -> CrawlError:
-    if scope.start_directory and url == scope.start:
-        cause = f"cannot load {scope.start_directory}: it has no index.html"
+    if scope.start.directory and url == scope.start.url:
+        cause = f"cannot load {scope.start.directory}: it has no index.html"
         return CrawlError(cause, "name a page in it")
     advice = next((_ADVICE[end] for end in _ADVICE if (reason or "").endswith(end)), ("", None))
     words = f"cannot load {url}: {reason}".split(" ")
@@ -75,6 +77,6 @@ def load_failure(scope: Scope, url: str, reason: str | None) -> CrawlError:
 
 
 def prefix_failure(scope: Scope) -> CrawlError:
-    start = without_password(scope.start)
+    start = without_password(scope.start.url)
     cause = f"the prefix {scope.prefix} covers neither {start} nor any of its links"
     return CrawlError(cause, "check its spelling", "prefix")

@@ -58,7 +58,7 @@ class Admission:
             return reasons.OUTSIDE_PREFIX
         if task.kind == SITEMAP and not self._is_our_sitemap(task):
             return reasons.OUTSIDE_PREFIX
-        if scope.has_credentials and re.search(_LOGOUT, key.removeprefix(origin(key))):
+        if scope.credentials and re.search(_LOGOUT, key.removeprefix(origin(key))):
             return reasons.LOGOUT
         if options.max_depth is not None and task.depth > options.max_depth:
             return reasons.TOO_DEEP
@@ -87,7 +87,7 @@ class Admission:
 
     def is_sign_on(self, source: str, location: str) -> bool:
         """Whether a redirect says that our credentials were not accepted."""
-        return self._scope.has_credentials and leads_to_sign_on(source, location)
+        return bool(self._scope.credentials) and leads_to_sign_on(source, location)
 
     def _checks_leaf(self, key: str) -> bool:
         """Whether to fetch a URL whose links will not be followed."""

@@ -59,6 +59,10 @@ class Folder:
         """The path that `url` spells, whether or not anything is there."""
         return self._path(_unescape(url[len(self.url) :].partition("?")[0]))
 
+    def is_behind_link(self, url: str) -> bool:
+        """Whether the URL is a file that a symbolic link has put out of reach."""
+        return self.holds(url) and self.leads_out(self.path_for(self.file_url(url)))
+
     def leads_out(self, path: str) -> bool:
         """Whether a symbolic link takes `path` out of reach. Such a file must not be read."""
         if os.path.islink(path):

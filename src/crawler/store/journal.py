@@ -75,7 +75,7 @@ class Journal:
             for table, columns in TABLES.items():
                 db.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
             db.execute(INDEX)
-            if scope.has_credentials:
+            if scope.credentials:
                 store.make_private()
         self.owns_store = self.resumed
 
@@ -154,7 +154,9 @@ class Journal:
         done, counts = self._mark
         scope = self._scope
         encoded = self._encoded_settings()
-        state = State(scope.start, scope.prefix, scope.home, encoded, self._owner, done, finished)
+        state = State(
+            scope.start.url, scope.prefix, scope.home, encoded, self._owner, done, finished
+        )
         with self.store.transaction() as db:
             self._claim(db)
             _insert(db, "crawl_state", [state])

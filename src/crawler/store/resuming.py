@@ -21,14 +21,14 @@ def should_resume(saved: SavedCrawl, asked: Settings, scope: Scope, store: str) 
                 Advice.RESUME_OR_START_OVER,
                 "fresh",
             )
-        if state.start != scope.start and not (_only_indexes(earlier) and _only_indexes(asked)):
+        if state.start != scope.start.url and not (_only_indexes(earlier) and _only_indexes(asked)):
             raise StoreError(
                 f"{store} holds a crawl of {start}", Advice.OTHER_STORE_OR_START_OVER, "fresh"
             )
         return False
     if state.finished and not _has_room_now(saved, asked):
         return state.finished == UNREPORTED
-    if (earlier.has_password or earlier.has_credentials) and not scope.has_credentials:
+    if (earlier.has_password or earlier.has_credentials) and not scope.credentials:
         lacking = "a password" if earlier.has_password else "headers or cookies"
         raise StoreError(
             f"{store} holds a crawl of {start} that was made with {lacking}",
@@ -42,7 +42,7 @@ def _is_same_job(saved: SavedCrawl, asked: Settings, scope: Scope) -> bool:
     # A default prefix may have moved since, along with the start's redirects.
     are_default = saved.settings.options["prefix"] is None and asked.options["prefix"] is None
     return (
-        saved.state.start == scope.start
+        saved.state.start == scope.start.url
         and (are_default or saved.state.prefix == scope.prefix)
         and give_same_result(saved.settings, asked)
     )

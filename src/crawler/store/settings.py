@@ -28,17 +28,17 @@ class Settings(NamedTuple):
 
 def settings_of(scope: Scope, options: Options, checking: bool) -> Settings:
     options = options._replace(
-        prefix=scope.given_prefix,
+        prefix=scope.start.prefix,
         site_url=scope.folder.url if scope.folder and options.site_url else None,
         exclude=[getattr(pattern, "pattern", pattern) for pattern in options.exclude],
         sitemaps=list(map(hide_password, options.sitemaps)),
     )
     return Settings(
-        scope.place,
+        scope.start.location,
         {name: getattr(options, name) for name in STORED},
         checking,
-        bool(scope.userinfo),
-        scope.has_given_credentials,
+        bool(scope.start.userinfo),
+        scope.credentials.are_in_options,
         scope.folder.root if scope.folder else None,
         scope.is_list,
     )

@@ -22,14 +22,16 @@ class Credentials:
     def options_for(self, start: str) -> dict[str, Any]:
         """The headers and cookies to crawl with. The first site to ask keeps them for good."""
         scope = Scope(start, DEFAULTS, checking=True)
-        if scope.userinfo:
+        if scope.start.userinfo:
             self._start_with_password = start
         self.kept_for = None
-        if self._given and (scope.listed or not scope.folder):
-            url = request_form(scope.listed.urls[0]) if scope.listed else scope.start
+        if self._given and (scope.start.listed or not scope.folder):
+            url = (
+                request_form(scope.start.listed.urls[0]) if scope.start.listed else scope.start.url
+            )
             self._first_site = self._first_site or Scope(url, DEFAULTS)
-            if not self._first_site.gets_credentials(url):
-                self.kept_for = origin(self._first_site.start)
+            if not self._first_site.credentials.go_to(url):
+                self.kept_for = origin(self._first_site.start.url)
                 return {}
         return self._given
 
@@ -39,7 +41,7 @@ class Credentials:
             return settings.start
         for text in filter(None, (typed, self._start_with_password)):
             scope = Scope(start := read_start({"start": text}), DEFAULTS)
-            if scope.userinfo and scope.start == settings.start:
+            if scope.start.userinfo and scope.start.url == settings.start:
                 return start
         example = settings.start.replace("//", "//name:password@", 1)
         raise FormError(

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, Self
 from crawler import results
 from crawler.errors import StoreError
 from crawler.options import Options
-from crawler.policy.scope import Scope, locate
+from crawler.policy.scope import Scope
+from crawler.policy.start import locate
 from crawler.results import Settings
 from crawler.urls import WEB
 from crawler.web.credentials import Credentials

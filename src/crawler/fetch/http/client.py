@@ -62,7 +62,7 @@ class Client:
         site = origin(url)
         route = self._routes.get(site)
         addresses = route and self._resolver.known(route.host, route.port)
-        return bool(addresses and addresses.any_private) and site != origin(self._scope.start)
+        return bool(addresses and addresses.any_private) and site != origin(self._scope.start.url)
 
     def _get(self, task: Task, attempt: Attempt) -> Fetched:
         site, session = origin(task.url), self._options.session
@@ -89,7 +89,7 @@ class Client:
     def _send(
         self, url: str, sender: requests.Session | None, route: _Route, attempt: Attempt
     ) -> requests.Response:
-        session, is_home = self._options.session, self._scope.gets_credentials(url)
+        session, is_home = self._options.session, self._scope.credentials.go_to(url)
         settings: dict[str, Any] = {
             "stream": True,
             "timeout": attempt.seconds_left(),

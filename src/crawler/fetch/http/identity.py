@@ -14,7 +14,8 @@ from crawler.fetch.http.cookie_file import as_header_text, read_cookies
 from crawler.fetch.http.cookies import Jar, OtherSites
 from crawler.fetch.http.sessions import response_hooks
 from crawler.options import Options
-from crawler.policy.scope import PLAIN_HEADERS, Scope
+from crawler.policy.credentials import PLAIN_HEADERS
+from crawler.policy.scope import Scope
 
 USER_AGENT = "urlcore-crawler/0.1"
 
@@ -37,13 +38,15 @@ class Identity:
         self.product = re.split(r"[/ ]", str(headers["User-Agent"]))[0]
         cookies = session.cookies if session else RequestsCookieJar()
         for cookie in read_cookies(options.cookies) if options.cookies is not None else ():
-            if cookie.port in (None, str(urlsplit(scope.start).port)):
+            if cookie.port in (None, str(urlsplit(scope.start.url).port)):
                 cookies.set_cookie(cookie)
         #: The cookies of the start's origin.
         self.jar = Jar(cookies)
         # A session keeps its own headers, which its owner may change while the crawl runs.
         ours = {n: v for n, v in headers.items() if not session or session.headers.get(n) != v}
-        self._at_home = _Persona(CaseInsensitiveDict(ours), self.jar, _basic_auth(scope.userinfo))
+        self._at_home = _Persona(
+            CaseInsensitiveDict(ours), self.jar, _basic_auth(scope.start.userinfo)
+        )
         plain = {name: value for name, value in headers.items() if name.lower() in PLAIN_HEADERS}
         self._away = _Persona(CaseInsensitiveDict(plain), OtherSites())
 
@@ -79,7 +82,7 @@ class Identity:
         self._persona(url).cookies.keep(response)
 
     def _persona(self, url: str) -> _Persona:
-        return self._at_home if self._scope.gets_credentials(url) else self._away
+        return self._at_home if self._scope.credentials.go_to(url) else self._away
 
 
 def _headers(options: Options) -> CaseInsensitiveDict[Any]:

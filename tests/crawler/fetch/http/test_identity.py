@@ -107,7 +107,7 @@ def test_a_cookie_for_localhost_is_sent(serve, names, tmp_path):
         (["--cookies", "bad.txt"], "line 1 of the cookie file bad.txt"),
         (["--cookies", "none.txt"], "No such file"),
         (["--cookies", "tab.txt"], "line 2 of the cookie file tab.txt"),
-        (["--cookie", "sid=s3cret"], "-H 'Cookie: name=value'"),
+        (["--cookie", "sid=s3cret"], "'Cookie: name=value' with --header"),
         (["-H", "Authorization:", "Bearer", "s3cret"], "put each header in quotes"),
         (["--password", "s3cret", "--token=s3cret", "-us3cret"], "--password --token -u"),
         (["http://me:s3cret@localhost/"], "unrecognized arguments: http://me:***@localhost/"),

@@ -1,0 +1,48 @@
+"""Whether a crawl signs in, and the one origin that its credentials are sent to."""
+
+from crawler.errors import CrawlError
+from crawler.options import Options
+from crawler.policy.start import Start
+from crawler.urls import origin, request_form
+
+#: These say nothing about who is asking, so they are not credentials.
+PLAIN_HEADERS = frozenset(
+    {"user-agent", "accept", "accept-encoding", "accept-language", "connection"}
+)
+
+
+class Credentials:
+    """True if there are any: a password in the start, or headers, cookies or a session's."""
+
+    def __init__(self, start: Start, options: Options) -> None:
+        self.are_in_options = _are_in(options)
+        self._exist = self.are_in_options or bool(start.userinfo)
+        #: The start's origin, or the one that all the URLs of a list share. "" if there is none.
+        self.origin = "" if start.folder else origin(start.url)
+        if start.listed:
+            origins = set(map(origin, request_form(start.listed.urls)))
+            if len(origins) == 1:
+                self.origin = origins.pop()
+            elif self._exist:
+                raise CrawlError(
+                    f"{start.location} lists {len(origins):,} sites, and headers or cookies go to"
+                    " one site only",
+                    "give that site's URLs a list of their own",
+                )
+
+    def __bool__(self) -> bool:
+        return self._exist
+
+    def go_to(self, url: str) -> bool:
+        """They go to `origin`, and to the same host over https if that is plain http."""
+        own = self.origin
+        return bool(own) and origin(url) in (own, own.replace("http:", "https:", 1))
+
+
+def _are_in(options: Options) -> bool:
+    names = list(options.headers or ())
+    if session := options.session:
+        if session.auth or session.cookies or session.cert or session.params:
+            return True
+        names += session.headers
+    return options.cookies is not None or any(n.lower() not in PLAIN_HEADERS for n in names)
