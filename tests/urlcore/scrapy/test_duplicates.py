@@ -63,3 +63,50 @@ def test_seen_requests_are_kept_in_the_job_directory(tmp_path, fingerprinter):
     assert resumed.request_seen(Request(URL))
     assert not resumed.request_seen(Request(URL, method="POST"))
     assert not DupeFilter.from_crawler(crawler(fingerprinter)).request_seen(Request(URL))
+
+
+@pytest.mark.parametrize(("every", "remembered"), [(0, 0), (1, 100), (30, 90)])
+def test_a_killed_crawl_remembers_what_was_synced(tmp_path, every, remembered):
+    job = crawler(RequestFingerprinter(), JOBDIR=str(tmp_path), JOBDIR_SYNC_EVERY=every)
+    requests = [Request(f"{URL}{number}") for number in range(100)]
+    killed = DupeFilter.from_crawler(job)
+    assert not any(map(killed.request_seen, requests))
+    resumed = DupeFilter.from_crawler(job)
+    assert sum(map(resumed.request_seen, requests)) == remembered
+    resumed.close("finished")
+    assert [path.name for path in tmp_path.iterdir()] == ["requests.urlcore"]
+    assert all(map(DupeFilter.from_crawler(job).request_seen, requests))
+
+
+def test_a_journal_that_was_cut_short_spoils_no_later_request(tmp_path):
+    job = crawler(RequestFingerprinter(), JOBDIR=str(tmp_path), JOBDIR_SYNC_EVERY=1)
+    first, cut, later = (Request(URL + end) for end in "abc")
+    killed = DupeFilter.from_crawler(job)
+    assert not killed.request_seen(first) and not killed.request_seen(cut)
+    [journal] = tmp_path.iterdir()
+    journal.write_bytes(journal.read_bytes()[:-9])
+    DupeFilter.from_crawler(job).request_seen(later)
+    resumed = DupeFilter.from_crawler(job)
+    assert [resumed.request_seen(request) for request in (first, cut, later)] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "queries",
+    [("a=1&a=2", "a=2&a=1"), ("a", "a="), ("a=+", "a=%20"), ("a=/", "a=%2F"), ("a=,", "a=%2C")],
+)
+def test_queries_that_only_scrapy_merges(queries):
+    requests = [Request(f"http://example.com/?{query}") for query in queries]
+    assert len(set(map(StockFingerprinter().fingerprint, requests))) == 1
+    assert len(set(map(RequestFingerprinter().fingerprint, requests))) == 2
+
+
+def redirected(*chain):
+    return Request(chain[-1], meta={"redirect_urls": list(chain[:-1])})
+
+
+def test_each_hop_between_merged_spellings_is_a_new_request():
+    chain = ["http://www.a.example/", "https://www.a.example/", "https://a.example/"]
+    seen = DupeFilter(fingerprinter=RequestFingerprinter(merge=["scheme", "www"])).request_seen
+    assert [seen(redirected(*chain[:hops])) for hops in (1, 2, 3)] == [False] * 3
+    assert all(seen(Request(url)) for url in chain)
+    assert seen(redirected("http://a.example/old", chain[-1]))
