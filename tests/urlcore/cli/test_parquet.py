@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -146,7 +147,7 @@ def test_only_parquet_needs_pyarrow(run, refusal, write, folder):
     write("absent/pyarrow.py", "raise ModuleNotFoundError('No module named pyarrow')")
     path = filter(None, ["absent", os.environ.get("PYTHONPATH")])
     plain = os.environ | {"PYTHONPATH": os.pathsep.join(path)}
-    assert "urlcore[arrow]" in refusal("a.parquet", "--column", "url", env=plain)
+    assert "pip install pyarrow" in refusal("a.parquet", "--column", "url", env=plain)
     assert run("--unique", input="/./a", env=plain).out == "/a\n"
     for table in ["url\n/./a", '{"url":"/./a"}']:
         assert "/a" in run("--unique", "--column=url", input=table, env=plain).out.replace(
@@ -187,3 +188,58 @@ def test_pandas_reads_fingerprints_whole_beside_a_null(core, run, from_pandas):
     assert table["fingerprint"].tolist() == [core.fingerprint(urls[0]), pd.NA]
     assert table["port"].dtype == "Int32"
     assert table.index.tolist() == (["x", "y"] if from_pandas else [0, 1])
+
+
+def test_key_values_outside_the_arrow_schema_are_kept(run):
+    pl.DataFrame({"url": ["/a"]}).write_parquet("in.parquet", metadata={"owner": "me"})
+    assert run("in.parquet", "--column=url", "-o", "out.parquet") == (0, b"", "")
+    assert pq.read_metadata("out.parquet").metadata[b"owner"] == b"me"
+
+
+def test_times_with_and_without_a_zone_are_refused_together(refusal):
+    plain, zoned = "TIME '01:02:03' AS t", "TIMETZ '01:02:03+00' AS"
+    duckdb.sql(f"SELECT '/a' AS url, {plain}, {zoned} z").write_parquet("both.parquet")
+    duckdb.sql(f"SELECT '/a' AS url, {plain}").write_parquet("plain.parquet")
+    duckdb.sql(f"SELECT '/a' AS url, {zoned} t").write_parquet("zoned.parquet")
+    for names in ["both"], ["plain", "zoned"], ["zoned", "plain"]:
+        message = refusal(*(f"{name}.parquet" for name in names), "--column=url")
+        assert "Parquet type Time" in message and "all times with a zone" in message
+
+
+def chunks():
+    group = pq.read_metadata("out.parquet").row_group(0)
+    return [group.column(at) for at in range(group.num_columns)]
+
+
+def test_each_column_keeps_its_codec_and_encoding(convert):
+    convert(
+        pa.table({"id": [1], "tags": [["a"]], "url": ["/a"]}),
+        compression={"id": "none", "tags.list.item": "gzip", "url": "zstd"},
+        column_encoding={"id": "DELTA_BINARY_PACKED"},
+        use_dictionary=["url"],
+        use_compliant_nested_type=False,
+    )
+    assert [chunk.compression for chunk in chunks()] == ["UNCOMPRESSED", "GZIP", "ZSTD", "ZSTD"]
+    assert "DELTA_BINARY_PACKED" in chunks()[0].encodings and chunks()[2].has_dictionary_page
+
+
+def test_a_page_that_fails_its_checksum_is_refused(convert, refusal, write):
+    options = {"compression": "none", "write_statistics": False, "write_page_checksum": True}
+    convert(pa.table({"url": ["/abcdef"]}), **options)
+    for name in "in.parquet", "out.parquet":
+        write(name, Path(name).read_bytes().replace(b"/abcdef", b"/abcdeg", 1))
+        assert "checksum" in refusal(name, "--column=url", "--replace")
+
+
+@pytest.mark.parametrize(("flags", "keys"), [([], 3), (["--unique"], 3), (["--replace"], 1)])
+def test_the_sort_order_is_kept_up_to_a_replaced_column(convert, flags, keys):
+    order = (pq.SortingColumn(2, True, True), pq.SortingColumn(1), pq.SortingColumn(0))
+    table = pa.table({"n": [1, 2], "url": ["/./b", "/a"], "day": [5, 5]})
+    convert(table, *flags, sorting_columns=order)
+    assert pq.read_metadata("out.parquet").row_group(0).sorting_columns == order[:keys]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_the_page_index_is_kept(convert, indexed):
+    convert(pa.table({"url": ["/a"]}), write_page_index=indexed)
+    assert [chunk.has_column_index for chunk in chunks()] == [indexed] * 2

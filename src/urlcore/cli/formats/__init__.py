@@ -84,5 +84,5 @@ def _parquet_converter(job: Conversion, output: BinaryIO) -> Converter:
     try:
         from urlcore.cli.formats.parquet import Parquet
     except ImportError as error:
-        raise BadInput(f"Parquet needs pyarrow ({error}); pip install 'urlcore[arrow]'") from None
+        raise BadInput(f"Parquet needs pyarrow ({error}); pip install pyarrow") from None
     return Parquet(job, output)

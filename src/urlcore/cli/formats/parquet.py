@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from typing import Any, BinaryIO
 
@@ -13,17 +13,19 @@ import pyarrow.parquet as pq
 
 from urlcore.cli.conversion import Conversion
 from urlcore.cli.folders import partition_columns
-from urlcore.cli.formats import parquet_types
+from urlcore.cli.formats import parquet_metadata, parquet_types
 from urlcore.cli.formats.columns import check_new_names, loosely, other_columns
 from urlcore.cli.formats.parquet_columns import (
     Path,
     column_at,
+    dotted,
     find_text_column,
     value_bytes,
     with_replaced,
 )
+from urlcore.cli.formats.parquet_layout import Layout
 from urlcore.cli.messages import BadInput, Failure
-from urlcore.cli.sources import Source
+from urlcore.cli.sources import Source, name_of
 from urlcore.files.pipes import is_regular_file
 
 # Dictionary encoding hides how long the rows are, so they are read in small batches.
@@ -43,12 +45,18 @@ class Parquet:
         self._partitions = partition_columns(job.arguments.files)
         self._writer: pq.ParquetWriter | None = None
         self._stored = self._schema = pa.schema([])  # The inputs', and the output's.
+        self._paths: list[Path] = []
+        self._type_options: dict[str, Any] = {}
+        self._key_values: dict[bytes, bytes] = {}
+        self._conflicts: set[bytes] = set()
         self._row_group: list[pa.RecordBatch] = []
         self._group_rows = self._group_bytes = 0
 
     def add(self, source: Source) -> None:
         try:
             self._add(source)
+        except MemoryError:  # pyarrow's own is an `ArrowException` too.
+            raise
         except pa.ArrowException as error:
             raise BadInput(f"has values that pyarrow cannot write back: {error}") from None
 
@@ -56,38 +64,77 @@ class Parquet:
         with _seekable(source) as stream:
             with _reading():
                 file = parquet_types.open_parquet(stream)
-                options = parquet_types.writer_options(file)
-                parquet_types.refuse_changed_types(file, options)
-            stored = parquet_types.with_known_types(file.schema_arrow, self._other_schemas())
-            partitions = self._partition_values(source.name, stored.names)
-            no_rows = pa.RecordBatch.from_arrays(
-                [pa.nulls(0, f.type) for f in stored], schema=stored
-            )
-            no_rows = _with_constants(no_rows, partitions)
-            paths = self._find_columns(no_rows.schema)
-            schema = self._with_results(source, no_rows, paths, 1).schema
-            self._start(parquet_types.with_metadata(schema, stored), options)
-            self._stored, first_row = stored, 1
+            if self._writer is None:
+                self._start(source, file)
+            else:
+                self._join(source, file)
+            parquet_types.refuse_changed_types(file, self._type_options)
+            partitions, first_row = self._partition_values(source.name, self._stored.names), 1
             for group in range(file.metadata.num_row_groups):
                 for batch in _batches(file, group):
-                    batch = batch if stored == batch.schema else batch.cast(stored)
+                    batch = batch if self._stored == batch.schema else batch.cast(self._stored)
                     batch = _with_constants(batch, partitions)
-                    self._keep(self._with_results(source, batch, paths, first_row))
+                    self._keep(self._with_results(source, batch, first_row))
                     first_row += batch.num_rows
+                # A row group that spanned two of the inputs' would not be sorted.
                 self._write_row_group()
 
     def close(self) -> None:
         if self._writer is not None:
             self._writer.close()
 
-    def _other_schemas(self) -> Iterator[pa.Schema]:
-        """That of the inputs so far or, at the start, those of all that can be read twice."""
-        if self._writer is not None:
-            yield self._stored
-            return
-        for path in filter(os.path.isfile, self._job.arguments.files):
-            with suppress(pa.ArrowException, OSError), open(path, "rb") as file:  # Told in turn.
-                yield pq.read_schema(file)
+    def _start(self, source: Source, first: pq.ParquetFile) -> None:
+        """Open the output, with types and a layout that suit all the inputs."""
+        options = self._type_options = parquet_types.type_options(first)
+        stored, layout = first.schema_arrow, Layout(options)
+        layout.include(first)
+        for file in self._other_files(source):
+            layout.include(file)
+            stored = parquet_types.widened(stored, file.schema_arrow, options) if file else stored
+        self._stored, self._key_values = stored, parquet_metadata.plain_key_values(first)
+        no_rows = pa.RecordBatch.from_arrays([pa.nulls(0, f.type) for f in stored], schema=stored)
+        no_rows = _with_constants(no_rows, self._partition_values(source.name, stored.names))
+        self._paths = self._find_columns(no_rows.schema)
+        fields = list(self._with_results(source, no_rows, 1).schema)
+        metadata = parquet_metadata.key_values(first)
+        metadata = parquet_metadata.with_new_columns(metadata, fields[len(stored) :])
+        self._schema = pa.schema(fields, metadata or None)
+        urls = [dotted(no_rows.schema, path) for path in self._paths[: len(self._job.columns)]]
+        options = layout.options(self._schema, urls[0], urls if self._job.arguments.replace else [])
+        self._writer = pq.ParquetWriter(self._output, self._schema, **options)
+
+    def _other_files(self, first: Source) -> Iterator[pq.ParquetFile | None]:
+        """None stands for an input that cannot be read yet. A fault is reported in its turn."""
+        for path in self._job.arguments.files:
+            if name_of(path) != first.name:
+                with ExitStack() as stack:
+                    file = None
+                    with suppress(pa.ArrowException, OSError, UnicodeError):
+                        if os.path.isfile(path):
+                            file = parquet_types.open_parquet(stack.enter_context(open(path, "rb")))
+                    yield file
+
+    def _join(self, source: Source, file: pq.ParquetFile) -> None:
+        """Check that a later input has the same columns, and add its key-values."""
+        schema, stored = file.schema_arrow, self._stored
+        if schema.names != stored.names:
+            raise other_columns(schema.names, stored.names)
+        pairs = zip(schema, stored, strict=True)
+        if misfits := [pair for pair in pairs if not parquet_types.fits(*pair, self._type_options)]:
+            raise other_columns(
+                *(list(map(_described, side)) for side in zip(*misfits, strict=True))
+            )
+        assert self._writer is not None
+        for key, value in parquet_metadata.plain_key_values(file).items():
+            if key not in self._key_values:
+                self._key_values[key] = value
+                self._writer.add_key_value_metadata({key: value})
+            elif value != self._key_values[key] and key not in self._conflicts:
+                self._conflicts.add(key)
+                self._job.report.notes.append(
+                    f"{source.name}: has another value for the metadata key"
+                    f" {key.decode(errors='replace')!r}; the output keeps the first"
+                )
 
     def _partition_values(self, path: str, stored: list[str]) -> dict[str, pa.Scalar]:
         """The values that the file's folders give to all its rows. A column in the file wins."""
@@ -105,17 +152,10 @@ class Parquet:
         check_new_names(schema.names, job)
         return paths if base is None else [*paths, find_text_column(schema, base, "--base-column")]
 
-    def _start(self, schema: pa.Schema, options: dict[str, Any]) -> None:
-        if self._writer is None:
-            self._schema = schema
-            self._writer = pq.ParquetWriter(self._output, schema, **options)
-        elif not schema.equals(self._schema):
-            raise other_columns(*_differences(schema, self._schema, len(self._job.added)))
-
     def _with_results(
-        self, source: Source, batch: pa.RecordBatch, paths: list[Path], first_row: int
+        self, source: Source, batch: pa.RecordBatch, first_row: int
     ) -> pa.RecordBatch:
-        job, urls = self._job, [column_at(batch, path) for path in paths]
+        job, urls = self._job, [column_at(batch, path) for path in self._paths]
         bases = urls.pop() if len(urls) > len(job.columns) else None
         results = job.results(urls, bases)
 
@@ -126,7 +166,7 @@ class Parquet:
 
         job.tally(results, describe)
         if job.arguments.replace:
-            for path, texts in zip(paths, results.canonical, strict=False):
+            for path, texts in zip(self._paths, results.canonical, strict=False):
                 batch = with_replaced(batch, path, texts)
         for new, values in zip(job.added, results.added, strict=True):
             values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
@@ -170,6 +210,8 @@ def _seekable(source: Source) -> Iterator[Any]:
 def _reading() -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise BadInput(f"cannot be read as Parquet: {str(error).strip()}") from None
 
@@ -197,14 +239,6 @@ def _with_constants(batch: pa.RecordBatch, values: dict[str, pa.Scalar]) -> pa.R
     for name, value in values.items():
         batch = batch.append_column(name, pa.repeat(value, batch.num_rows))
     return batch
-
-
-def _differences(one: pa.Schema, other: pa.Schema, added: int) -> tuple[list[str], list[str]]:
-    """Describe two schemas by their names, or if those agree, by the fields that do not."""
-    if one.names != other.names:
-        return one.names[: len(one) - added], other.names[: len(other) - added]
-    pairs = [(new, old) for new, old in zip(one, other, strict=True) if new != old]
-    return [_described(new) for new, _ in pairs], [_described(old) for _, old in pairs]
 
 
 def _described(field: pa.Field) -> str:

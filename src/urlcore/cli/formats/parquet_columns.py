@@ -22,6 +22,10 @@ def find_text_column(schema: pa.Schema, name: str, flag: str) -> Path:
     return path
 
 
+def dotted(schema: pa.Schema, path: Path) -> str:
+    return next(name for name, found, _ in _leaves(list(schema), "", ()) if found == path)
+
+
 def column_at(batch: pa.RecordBatch, path: Path) -> pa.Array:
     column = batch.column(path[0])
     for at in path[1:]:
