@@ -101,6 +101,16 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", folded) if len(folded) <= _LONGEST_COMPOSED else folded
 
 
+def composed(text: str) -> str:
+    """The text in Unicode's NFC, but for any word that is too long to be a real one."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    words = text.split(" ")
+    return " ".join(
+        unicodedata.normalize("NFC", w) if len(w) <= _LONGEST_COMPOSED else w for w in words
+    )
+
+
 def split_words(text: str) -> list[str]:
     """The folded words of `text`, in order."""
     return [fold(text[start:end]) for start, end in word_spans(text)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crawler.index.hits import Excerpt, Snippet
-from crawler.index.search.forms import EXACT, INFLECTED, Forms
+from crawler.index.search.forms import EXACT, INFLECTED, Forms, first_words
 from crawler.index.search.lookup import Ids, Lookup
 from crawler.index.search.matches import Matches
 from crawler.index.search.query import STOP_WORDS, Query
@@ -17,7 +17,7 @@ from crawler.index.search.snippets import WORDS_AFTER, Highlighter, collapsed
 from crawler.index.tables import POSITION_BITS
 from crawler.index.words import Span, spaced_words, word_spans
 
-_BLOCK_END, _LINE_END = re.compile(rb"\n\s*\n"), re.compile(rb"\n")
+_BLOCK_END, _LINE_END = re.compile(rb"(\n\s*\n)"), re.compile(rb"(\n)")
 # A dot after a digit, a dot or a space more likely belongs to a section number or to code.
 _SENTENCE_END = re.compile(r"\.(?<![0-9. ]\.)(?!\S)|!(?!\S)|\?(?!\S)|。|！|？|।|؟".encode())
 _FEWEST_WORDS = 4
@@ -94,8 +94,8 @@ class _Chooser:
     ) -> None:
         self._verbatim, self._samples = query.verbatim, samples
         self._terms = [(each.forms, share) for each, share in terms]
-        self._highlighter = Highlighter([each.forms for each, _ in terms], phrases_may_break=False)
-        self._first_words = {w for forms, _ in self._terms for w in (*forms.weights, forms.term[0])}
+        self._highlighter = Highlighter([each.forms for each, _ in terms], runs_may_break=False)
+        self._first_words = first_words(each.forms for each, _ in terms)
 
     def snippet(self, texts: list[bytes]) -> Snippet:
         best = self._best_sentence(texts)
@@ -123,18 +123,19 @@ class _Chooser:
         """Those of the blocks that may match: first the finished ones, then the other lines."""
         unfinished = []
         for text in texts:
-            for at, block in _blocks(text):
-                if self._first_words.isdisjoint(spaced_words(block).decode().split()):
+            parts = _blocks(text)
+            for number in range(0, len(parts), 2):
+                if self._first_words.isdisjoint(spaced_words(block := parts[number]).split()):
                     continue
                 start = 0
                 for found in _SENTENCE_END.finditer(block):
-                    end, is_cut = found.end(), at + start == 0 and text.startswith(b" ")
+                    end, is_cut = found.end(), number + start == 0 and text.startswith(b" ")
                     yield _Sentence(block[start:end], block[end:], block, True, is_cut)
                     start = end
                 if block[start:].strip():
-                    unfinished.append((block[start:], text, at + len(block), block))
-        for line, text, end, block in unfinished:
-            yield _Sentence(line, text[end:], block)
+                    unfinished.append((block[start:], parts, number))
+        for line, parts, number in unfinished:
+            yield _Sentence(line, b"".join(parts[number + 1 :]), parts[number])
 
     def _rate(self, sentence: _Sentence) -> float:
         """From 0 to 1. Text that does not read like a sentence is marked down."""
@@ -166,16 +167,12 @@ class _Chooser:
 
 def _weight(forms: Forms, words: list[str]) -> float:
     """Of the term's best match among `words`. In a snippet, an inflection is as good as any."""
-    if len(forms.term) > 1:
-        return EXACT * ("".join(forms.term) in "".join(words))
-    best = max(map(forms.weights.__getitem__, forms.weights.keys() & words), default=0)
+    likely = words if forms.phrases else list(forms.weights.keys() & words)
+    best = max(forms.weights_in(likely), default=0)
     return EXACT if best == INFLECTED else best
 
 
-def _blocks(text: bytes) -> Iterator[tuple[int, bytes]]:
-    """Each paragraph and where it starts. In a text with no empty line, each line is one."""
-    start = 0
-    for found in (_BLOCK_END if _BLOCK_END.search(text) else _LINE_END).finditer(text):
-        yield start, text[start : found.start()]
-        start = found.end()
-    yield start, text[start:]
+def _blocks(text: bytes) -> list[bytes]:
+    """Each paragraph, and what parts it from the next. With no empty line, each line is one."""
+    parts = _BLOCK_END.split(text)
+    return parts if len(parts) > 1 else _LINE_END.split(text)

@@ -5,7 +5,7 @@ found at query time, by stemming the few indexed words that begin like the query
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, product
 from typing import NamedTuple
 
@@ -25,25 +25,41 @@ _SHORTEST_ROOT = 2
 
 
 class Forms(NamedTuple):
-    """A term, and the weight of each word that counts as it. A Han phrase has no such words."""
+    """A term, and the words and phrases that count as it."""
 
     term: Term
-    weights: dict[str, float]
-    #: What the words of weight `PREFIXED` start with.
-    prefixes: Sequence[str] = ()
+    weights: dict[str, float]  # of each word
+    prefixes: Sequence[str] = ()  # what the words of weight `PREFIXED` start with
+    phrases: Sequence[Term] = ()
+
+    def weights_in(self, words: list[str]) -> list[float]:
+        """The weight of each of these neighbouring words as a match, or 0."""
+        weights = [self.weights.get(word, 0) for word in words]
+        for phrase in self.phrases:
+            for at in range(len(words)):
+                if words[at] == phrase[0] and tuple(words[at : at + len(phrase)]) == phrase:
+                    weights[at : at + len(phrase)] = [EXACT] * len(phrase)
+        return weights
 
     def of_weight(self, *weights: float) -> list[str]:
         return [word for word, weight in self.weights.items() if weight in weights]
 
 
+def first_words(terms: Iterable[Forms]) -> set[bytes]:
+    """The words that a match of any of these terms can start with, in UTF-8."""
+    words = ((*forms.weights, *(phrase[0] for phrase in forms.phrases)) for forms in terms)
+    return set(map(str.encode, chain.from_iterable(words)))
+
+
 def forms_of(lookup: Lookup, term: Term, query: Query) -> Forms:
     if len(term) > 1:
-        return Forms(term, {})
+        return Forms(term, {}, phrases=[term])
     own = list(term) if query.by_count else _spellings(term[0])
     prefixes = own if query.partial else []
     weights = dict.fromkeys(chain.from_iterable(map(lookup.words_starting, prefixes)), PREFIXED)
     if not query.by_count:
         weights |= dict.fromkeys(_inflections(lookup, term[0]), INFLECTED)
+        weights |= {a + b: INFLECTED for a, b in query.hyphenated if term[0] in (a, b)}
     if not (query.by_count and query.partial):
         weights |= dict.fromkeys(own, EXACT)
     weights = {word: weight for word, weight in weights.items() if (word,) not in query.ignored}

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -97,8 +97,10 @@ class Lookup:
             self._ignored, self._ignored_key = np.sort(np.concatenate([_parsed(""), *found])), key
         return self._ignored
 
-    def passages_matching(self, words: Term) -> Ids:
-        return self._ids("SELECT group_concat(rowid) FROM search_words(?)", _quoted(words))
+    def passages_matching(self, phrases: Sequence[Term], prefixes: Sequence[Term] = ()) -> Ids:
+        """Those with any of the phrases. In `prefixes`, the last word may go on."""
+        expression = " OR ".join([*map(_quoted, phrases), *(_quoted(p) + "*" for p in prefixes)])
+        return self._ids("SELECT group_concat(rowid) FROM search_words(?)", expression or '""')
 
     def passages_of(self, documents: Iterable[int]) -> Ids:
         sql = f"""SELECT group_concat(passage.id) FROM json_each(?) AS document
@@ -131,9 +133,9 @@ class Lookup:
         return pages
 
     def canonical_names(self, documents: list[int]) -> dict[int, bytes]:
-        """For each of these documents that calls another page canonical, that page's name."""
+        """For each of these documents that names a canonical page, that page's name."""
         sql = """SELECT page.id, canonical FROM json_each(?) AS wanted
-            CROSS JOIN search_pages AS page ON page.id = wanted.value WHERE canonical != name"""
+            CROSS JOIN search_pages AS page ON page.id = wanted.value WHERE canonical NOTNULL"""
         return dict(self._db.execute(sql, (json.dumps(documents),))) if self.has_links else {}
 
     def _ids(self, sql: str, *values: object) -> Ids:

@@ -1,20 +1,16 @@
 """Finds where each term of a query occurs: in the text of pages, and in the links to them."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from crawler.index.search.forms import EXACT, INFLECTED, PREFIXED, Forms, forms_of
 from crawler.index.search.lookup import Ids, Lookup
+from crawler.index.search.phrases import hyphenated, unbroken
 from crawler.index.search.query import LONGEST_PHRASE, Query, Term, Verbatim
 from crawler.index.tables import LAST_POSITION, POSITION_BITS
-from crawler.index.words import word_spans
 
-#: Han text may be spaced or wrapped inside a word. Punctuation or an empty line ends a phrase.
-PHRASE_BREAK = re.compile(r"\S|\n\s*\n")
 NO_POSITION = LAST_POSITION + 1
 
 
@@ -47,17 +43,20 @@ def find_matches(lookup: Lookup, term: Term, query: Query) -> Matches:
     for prefix in forms.prefixes:
         others = [*forms.of_weight(EXACT, INFLECTED), *(t[0] for t in query.ignored if len(t) == 1)]
         found.append((lookup.occurrences_starting(prefix, but=others), PREFIXED))
-    whole: list[Term] = [(word,) for word in forms.of_weight(EXACT, INFLECTED)]
     if len(term) > 1:
         starts = lookup.phrase_starts(term)
-        found.append((starts if query.by_count else _unbroken(lookup, term, starts), EXACT))
-        whole += [term] if len(term) <= LONGEST_PHRASE else []
+        found.append((starts if query.by_count else unbroken(lookup, term, starts), EXACT))
+    elif not query.by_count:
+        halves = hyphenated(lookup, term[0], query.partial)
+        found.append((np.fromiter(halves, np.int64), INFLECTED))
+        forms = forms._replace(phrases=sorted(set(halves.values())))
     word_ids = np.concatenate([some for some, _ in found])
     weights = np.repeat([weight for _, weight in found], [len(some) for some, _ in found])
     order = np.argsort(word_ids, kind="stable")
     if query.by_count:
         return Matches(forms, word_ids[order], weights[order], {}, {})
-    links = lookup.linking_pages(whole)
+    phrases = [phrase for phrase in forms.phrases if len(phrase) <= LONGEST_PHRASE]
+    links = lookup.linking_pages([*phrases, *((w,) for w in forms.of_weight(EXACT, INFLECTED))])
     prefix_links = lookup.linking_pages([(word,) for word in forms.of_weight(PREFIXED)])
     return Matches(forms, word_ids[order], weights[order], links, prefix_links)
 
@@ -74,33 +73,7 @@ def count_in(documents: Ids, word_ids: Ids, weights: np.ndarray | None = None) -
 
 def passages_holding(lookup: Lookup, part: Verbatim, documents: Ids) -> Ids:
     """The passages of these documents that hold the text just as it was typed."""
-    likely = lookup.passages_matching(part.words)
+    likely = lookup.passages_matching([part.words])
     likely = likely[np.isin(likely >> POSITION_BITS, documents)]
     found = [id_ for id_, text in lookup.texts(likely.tolist()) if part.is_in(text)]
     return np.array(found, np.int64)
-
-
-def _unbroken(lookup: Lookup, term: Term, starts: Ids) -> Ids:
-    """The occurrences of a Han phrase that have no break inside them.
-
-    The index does not record punctuation, so this reads the passages.
-    """
-    if not len(starts):
-        return starts
-    ids = lookup.passages_of(np.unique(starts >> POSITION_BITS).tolist())
-    firsts, lasts = (ids.searchsorted(starts + n, "right") - 1 for n in (0, len(term) - 1))
-    written, breaks = "".join(term).encode(), []
-    # Each group is the occurrences that start in one passage.
-    edges = [0, *(np.flatnonzero(np.diff(firsts)) + 1).tolist(), len(starts)]
-    groups = [(firsts[i], lasts[j - 1] + 1, j - i) for i, j in pairwise(edges)]
-    texts = dict(lookup.texts({id_ for i, j, _ in groups for id_ in ids[i:j].tolist()}))
-    for first, end, count in groups:
-        if end == first + 1 and texts[ids[first]].count(written) == count:
-            continue
-        text = b"".join(texts[id_] for id_ in ids[first:end]).decode()
-        for word_id, (left, right) in enumerate(pairwise(word_spans(text)), int(ids[first]) + 1):
-            if left[1] < right[0] and PHRASE_BREAK.search(text[left[1] : right[0]]):
-                breaks.append(word_id)
-    ordered = np.unique(np.array(breaks, np.int64))
-    inside = ordered.searchsorted(starts + len(term)) - ordered.searchsorted(starts, "right")
-    return np.compress(inside == 0, starts)

@@ -1,12 +1,23 @@
 """Turns plain text into search terms. Nothing in a query is syntax."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
-from crawler.index.words import ALONE, GAP, fold, kinds_of, split_words, word_spans
+from crawler.index.words import (
+    ALONE,
+    GAP,
+    LETTER,
+    MARK,
+    composed,
+    fold,
+    kinds_of,
+    split_words,
+    word_spans,
+)
 
 #: One word, or a run of Han and kana characters that must stand together.
 Term = tuple[str, ...]
@@ -20,29 +31,27 @@ _QUESTION_WORDS = {"how", "what", "when", "where", "which", "who", "why", "can",
 #: A longer query is not looked for as a phrase. FTS5 takes quadratic time over repeated words.
 LONGEST_PHRASE = 12
 
+HYPHEN = "[-\u2010\u2011]"
+
 _CHUNK = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
 
 class Verbatim(NamedTuple):
-    """A part of the query whose punctuation matters, such as `dry-run`, `C++` or a quotation."""
+    """A part of the query whose spelling matters: `dry-run`, `C++`, `thé` or a quotation."""
 
-    text: str  # in lower case
+    text: str  # as `_comparable` gives it
     words: Term
 
     def is_in(self, utf8: bytes) -> bool:
-        lower = (
-            utf8.lower() if self.text.isascii() else utf8.decode(errors="replace").lower().encode()
-        )
+        if utf8.isascii() and not self.text.isascii():
+            return False
+        text = _comparable(utf8.decode(errors="replace"))
         if " " in self.text:
-            lower = b" ".join(lower.split())
-        wanted = self.text.encode(errors="replace")
-        at = lower.find(wanted)
-        while at >= 0:
-            end = at + len(wanted)
-            if not (_splits_a_word(lower, at) or _splits_a_word(lower, end)):
-                return True
-            at = lower.find(wanted, at + 1)
-        return False
+            text = " ".join(text.split())
+        at = text.find(self.text)
+        while at >= 0 and (_splits_a_word(text, at) or _splits_a_word(text, at + len(self.text))):
+            at = text.find(self.text, at + 1)
+        return at >= 0
 
 
 class Query(NamedTuple):
@@ -53,6 +62,7 @@ class Query(NamedTuple):
     by_count: bool
     words: Term = ()  # every word in order, stop words too, but for an opening such as "how do I"
     verbatim: tuple[Verbatim, ...] = ()
+    hyphenated: tuple[Term, ...] = ()  # each two words with a hyphen between them
 
 
 def parse_query(text: str, partial: bool, ignore: Iterable[str], by_count: bool) -> Query:
@@ -61,14 +71,21 @@ def parse_query(text: str, partial: bool, ignore: Iterable[str], by_count: bool)
     distinct = tuple(dict.fromkeys(terms))
     if by_count:
         return Query(distinct, partial, ignored, by_count)
-    needed = tuple(term for term in distinct if term[0] not in STOP_WORDS) or distinct
-    opening = list(takewhile(lambda term: term[0] in STOP_WORDS, terms))
+    accented = _accented_words(text)
+    stop_words = {(word,) for word in STOP_WORDS} - {each.words for each in accented}
+    needed = tuple(term for term in distinct if term not in stop_words) or distinct
+    opening = list(takewhile(stop_words.__contains__, terms))
     if 1 < len(opening) < len(terms) and opening[0][0] in _QUESTION_WORDS:
         del terms[: len(opening)]
     words = tuple(chain.from_iterable(terms))
-    parts = filter(None, (_verbatim(*found.groups()) for found in _CHUNK.finditer(text)))
-    kept = [part for part in dict.fromkeys(parts) if not set(part.words).isdisjoint(words)]
-    return Query(needed, partial, ignored, by_count, words, tuple(kept[:LONGEST_PHRASE]))
+    parts = [*filter(None, (_punctuated(*each.groups()) for each in _CHUNK.finditer(text)))]
+    verbatim = [part for part in dict.fromkeys(parts + accented) if set(part.words) & set(words)]
+    pairs = tuple(
+        (fold(text[a:b]), fold(text[c:d]))
+        for (a, b), (c, d) in pairwise(word_spans(text))
+        if re.fullmatch(HYPHEN, text[b:c])
+    )
+    return Query(needed, partial, ignored, by_count, words, tuple(verbatim[:LONGEST_PHRASE]), pairs)
 
 
 def _terms_of(text: str) -> list[Term]:
@@ -89,15 +106,29 @@ def _ignored_terms(text: str) -> frozenset[Term]:
     return frozenset(_terms_of(text))
 
 
-def _verbatim(quoted: str | None, bare: str) -> Verbatim | None:
+def _accented_words(text: str) -> list[Verbatim]:
+    words = (text[start:end] for start, end in word_spans(text))
+    return [
+        Verbatim(_comparable(word), (fold(word),))
+        for word in words
+        if fold(word) != unicodedata.normalize("NFKC", word).casefold()
+    ]
+
+
+def _punctuated(quoted: str | None, bare: str) -> Verbatim | None:
     # The punctuation of a sentence is not part of a name. `open()` becomes `open(`.
     text = " ".join(quoted.split()) if quoted else bare.lstrip('"“(¿¡').rstrip('"”).,;:?!*。、？！')
     words = tuple(split_words(text))
     has_punctuation = GAP in kinds_of(text.replace("'", "").replace("’", ""))
     if words and len(words) <= LONGEST_PHRASE and (quoted or has_punctuation):
-        return Verbatim(text.lower(), words)
+        return Verbatim(_comparable(text), words)
     return None
 
 
-def _splits_a_word(utf8: bytes, at: int) -> bool:
-    return 0 < at < len(utf8) and utf8[at - 1 : at + 1].isalnum()
+def _comparable(text: str) -> str:
+    """In lower case, and with each accent joined to its letter."""
+    return composed(text.lower())
+
+
+def _splits_a_word(text: str, at: int) -> bool:
+    return at > 0 and kinds_of(text[at - 1 : at + 1]) in (LETTER + LETTER, LETTER + MARK)

@@ -16,6 +16,7 @@ from crawler.index.search.matches import (
     find_matches,
     passages_holding,
 )
+from crawler.index.search.phrases import pieces
 from crawler.index.search.query import Query
 from crawler.index.search.relevance import Relevance
 from crawler.index.search.snippets import around_rarest_term
@@ -61,6 +62,8 @@ def _matching(lookup: Lookup, query: Query, need_all: bool) -> tuple[list[Matche
         matches = find_matches(lookup, term, query)
         if len(matches.documents):
             found.append(matches)
+        elif len(term) > 1 and not query.by_count and (cut := pieces(lookup, term)):
+            found += (find_matches(lookup, piece, query) for piece in cut)
         elif need_all:
             found.clear()
             break
@@ -79,20 +82,22 @@ def _merge_copies(
 ) -> list[tuple[int, int]]:
     """For each canonical URL, the row to show and the best row, which gives the rating.
 
-    The canonical page is shown if it matches, and otherwise the best of its copies.
+    The canonical page is shown if it matches, in its shortest spelling, or else its best copy.
     """
     ids = id_array.tolist()
     canonical = lookup.canonical_names(ids)
     if not canonical:
         return [(row, row) for row in rows]
-    pages: dict[object, tuple[int, int]] = {}
+    names = set(canonical.values())
+    copies: dict[object, list[int]] = {}
     for row in rows:
-        location, title, _ = documents[row]
-        name = canonical.get(ids[row]) or page_name(location)
+        name = canonical.get(ids[row]) or page_name(documents[row].location)
         # Many sites wrongly call their home page canonical on every page, so compare titles too.
-        page = name if b"/" in name else (name, title)
-        if page not in pages:
-            pages[page] = row, row
-        elif ids[row] not in canonical and ids[pages[page][0]] in canonical:
-            pages[page] = row, pages[page][1]
-    return list(pages.values())
+        page = name if b"/" in name else (name, documents[row].title)
+        copies.setdefault(page if name in names else row, []).append(row)
+
+    def shown(rows: list[int]) -> int:
+        own = [row for row in rows if page_name(documents[row].location) in names]
+        return min(own, key=lambda row: len(documents[row].location), default=rows[0])
+
+    return [(rows[0] if len(rows) == 1 else shown(rows), rows[0]) for rows in copies.values()]

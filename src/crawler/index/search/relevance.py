@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from crawler.index.entry import EDGE
-from crawler.index.search.forms import EXACT, PREFIXED, Forms
+from crawler.index.search.forms import EXACT, INFLECTED, PREFIXED, first_words
 from crawler.index.search.lookup import Document, Ids, Lookup
 from crawler.index.search.matches import Matches, count_in
 from crawler.index.search.query import LONGEST_PHRASE, STOP_WORDS, Query
@@ -30,6 +30,7 @@ _DECIMALS = 9  # so that rounding errors decide no tie, and ratings are the same
 # What stands between a page's own name, its description and the site's name.
 _TITLE_SEPARATOR = re.compile(r"\s[-–—|·•»›/:]+\s|:\s|[｜：]")
 _LONGEST_TITLE = 300
+_PREFIXED_IN_TITLE = INFLECTED
 
 
 class Relevance:
@@ -48,28 +49,35 @@ class Relevance:
         counts = [len(each.documents) for each in found]
         rarities = [math.log(1 + (self._size - count + 0.5) / (count + 0.5)) for count in counts]
         self._rarity = sum(rarities)
+        self._first_words = first_words(each.forms for each in found)
         #: Each term's matches, and its share of the query. Rare terms have more.
         self.terms = [(m, r / self._rarity) for m, r in zip(found, rarities, strict=True)]
 
     def ratings(self, verbatim: list[Ids], positions: list[int]) -> list[float]:
         """`verbatim` has the passages that hold each of the query's verbatim parts."""
         length_factor = self._length_factor()
-        score, tiers, is_linked = (np.zeros(len(self._ids)) for _ in range(3))
-        for each, share in self.terms:
+        score, is_linked = np.zeros(len(self._ids)), np.zeros(len(self._ids))
+        is_whole = np.zeros((len(self.terms), len(self._ids)), bool)
+        for number, (each, share) in enumerate(self.terms):
             count = count_in(self._ids, each.word_ids, each.weights)
             links, prefix_links = self._as_array(each.links), self._as_array(each.prefix_links)
             in_links = np.maximum(_saturated(links), PREFIXED * _saturated(prefix_links))
             score += share * (count * (_K1 + 1) / (count + length_factor) + _IN_LINKS * in_links)
             is_linked += in_links
-            if self._query.partial:
-                tiers += links + count_in(self._ids, each.word_ids[each.weights > PREFIXED]) > 0
+            is_whole[number] = links + count_in(self._ids, each.word_ids[each.weights > PREFIXED])
         # Few titles need reading, because each is indexed as a link. An index of format 1 has no
         # links, but there a page's text starts with its title.
         if not self._lookup.has_links:
             is_linked = np.less_equal(positions, [len(each.title) for each in self._documents])
         for row in np.flatnonzero(is_linked).tolist():
-            score[row] += self._title_score(self._documents[row].title)
-        tiers += sum(count_in(self._ids, passages) > 0 for passages in verbatim)
+            title = self._documents[row].title[:_LONGEST_TITLE]
+            if not self._first_words.isdisjoint(spaced_words(title.encode()).split()):
+                held, closeness = self._title_match(title)
+                score[row] += _IN_TITLE * sum(held) + _IS_TITLE * closeness
+                # The start of a word in the title is as good as the whole word in the text.
+                is_whole[:, row] |= np.array(held, bool)
+        tiers = sum(count_in(self._ids, passages) > 0 for passages in verbatim)
+        tiers += is_whole.sum(axis=0) * self._query.partial
         score = self._rarity * (score + self._word_order_score())
         return list(_stacked(score, tiers).round(_DECIMALS).tolist())
 
@@ -80,16 +88,16 @@ class Relevance:
         lengths = np.array([each.length for each in self._documents]) - count_in(self._ids, ignored)
         return np.asarray(_K1 * (1 - _B + _B * np.maximum(lengths, 1) / average))
 
-    def _title_score(self, title: str) -> float:
-        """How much of the query the title holds, and how nearly one part of it is the query."""
+    def _title_match(self, title: str) -> tuple[list[float], float]:
+        """The share that each term earns in the title, and how nearly one part is the query."""
         held = [0.0] * len(self.terms)
         closeness = 0.0
-        for part in _TITLE_SEPARATOR.split(title[:_LONGEST_TITLE]):
+        for part in _TITLE_SEPARATOR.split(title):
             words = spaced_words(part.encode()).decode().split()
             matched = [EXACT if word in self._query.words else 0 for word in words]
             share_held = 0.0
             for number, (each, share) in enumerate(self.terms):
-                weights = _weights(words, each.forms)
+                weights = [w and max(w, _PREFIXED_IN_TITLE) for w in each.forms.weights_in(words)]
                 if best := max(weights, default=0):
                     matched = list(map(max, matched, weights))
                     held[number] = max(held[number], share * best)
@@ -97,7 +105,7 @@ class Relevance:
             if share_held:
                 size = sum(map(_size_in_title, words, matched))
                 closeness = max(closeness, share_held * sum(matched) / size)
-        return _IN_TITLE * sum(held) + _IS_TITLE * closeness
+        return held, closeness
 
     def _word_order_score(self) -> np.ndarray:
         score, words = np.zeros(len(self._ids)), self._query.words
@@ -111,7 +119,7 @@ class Relevance:
             whole_links = self._lookup.linking_pages([(EDGE, *words, EDGE)])
             score += _IS_LINK * _saturated(self._as_array(whole_links))
         if 1 < len(words) <= LONGEST_PHRASE:
-            passages = self._lookup.passages_matching(words)
+            passages = self._lookup.passages_matching([words])
             score += _IN_ORDER * _saturated(count_in(self._ids, passages))
         return score
 
@@ -120,14 +128,6 @@ class Relevance:
         ids, values = (np.fromiter(each, np.int64) for each in (counts, counts.values()))
         order = ids.argsort()
         return count_in(self._ids, ids[order] << POSITION_BITS, values[order])
-
-
-def _weights(words: list[str], forms: Forms) -> list[float]:
-    """The weight of each word of a title as a match of the term."""
-    if len(forms.term) == 1:
-        return [forms.weights.get(word, 0) for word in words]
-    is_held = "".join(forms.term) in "".join(words)
-    return [EXACT if is_held and word in forms.term else 0 for word in words]
 
 
 def _size_in_title(word: str, weight: float) -> float:

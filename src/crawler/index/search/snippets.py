@@ -8,7 +8,8 @@ from typing import NamedTuple
 from crawler.index.hits import Excerpt, Snippet
 from crawler.index.search.forms import Forms
 from crawler.index.search.lookup import Ids, Lookup
-from crawler.index.search.matches import NO_POSITION, PHRASE_BREAK, Matches
+from crawler.index.search.matches import NO_POSITION, Matches
+from crawler.index.search.phrases import PHRASE_BREAK
 from crawler.index.tables import POSITION_BITS
 from crawler.index.words import Span, spaced_words, word_spans
 
@@ -18,21 +19,23 @@ _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 100, 300
 
 class Highlighter(NamedTuple):
     terms: list[Forms]
-    phrases_may_break: bool
+    runs_may_break: bool  # whether a run of Han and kana matches across punctuation
 
     def find(self, text: str, spans: list[Span]) -> Iterator[tuple[int, int, int]]:
         """For each match among the words at `spans`: its first and last word, and its term."""
         stretch = text[spans[0][0] : spans[-1][1]] if spans else ""
         words = tuple(spaced_words(stretch.encode()).decode().split())
         for first, word in enumerate(words):
-            for number, (term, weights, _) in enumerate(self.terms):
-                if word in weights:
+            for number, forms in enumerate(self.terms):
+                if word in forms.weights:
                     yield first, first, number
-                elif word == term[0] and words[first : first + len(term)] == term:
-                    pairs = pairwise(spans[first : first + len(term)])
-                    gaps = (text[left[1] : right[0]] for left, right in pairs)
-                    if self.phrases_may_break or not any(map(PHRASE_BREAK.search, gaps)):
-                        yield first, first + len(term) - 1, number
+                for phrase in forms.phrases:
+                    end = first + len(phrase)
+                    if word == phrase[0] and words[first:end] == phrase:
+                        gaps = (text[a[1] : b[0]] for a, b in pairwise(spans[first:end]))
+                        is_run = len(forms.term) > 1 and not self.runs_may_break
+                        if not (is_run and any(map(PHRASE_BREAK.search, gaps))):
+                            yield first, end - 1, number
 
     def snippet(self, text: str, spans: list[Span], match: int) -> Snippet:
         """The text around word number `match`. `spans` are all the words of `text`."""
@@ -52,7 +55,7 @@ class Highlighter(NamedTuple):
 
 def around_rarest_term(lookup: Lookup, documents: Ids, found: list[Matches]) -> dict[int, Excerpt]:
     """For each document, the text around the first match of the rarest term that it holds."""
-    highlighter = Highlighter([each.forms for each in found], phrases_may_break=True)
+    highlighter = Highlighter([each.forms for each in found], runs_may_break=True)
     excerpts: dict[int, Excerpt] = {}
     for each in sorted(found, key=lambda each: len(each.documents)):
         positions = each.first_positions(documents).tolist()

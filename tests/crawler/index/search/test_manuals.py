@@ -1,6 +1,7 @@
 """Ordinary queries on Debian's manuals of PostgreSQL and Python. The answers are model-labelled."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,24 +10,35 @@ from crawler import Index
 from tests.crawler.commands import crawler
 
 
+def indexed(site, require, tmp_path):
+    folder, store = Path("/usr/share/doc", site, "html"), tmp_path / site
+    require(folder.is_dir(), f"Debian's {site}")
+    assert crawler("search", folder, "--store", store, input="").returncode == 0
+    return folder, store
+
+
 @pytest.mark.slow
-def test_the_page_wanted_is_nearly_always_first_and_always_in_the_top_three(
-    shared, require, tmp_path
-):
+@pytest.mark.parametrize("site", ["postgresql-doc-15", "python3.11-doc"])
+def test_the_page_wanted_is_first(shared, require, tmp_path, site):
     cases = list(map(json.loads, (shared / "cases" / "search.jsonl").read_text().splitlines()))
-    command, web_page = {}, {}
-    for site in {case["site"] for case in cases}:
-        folder, store = Path("/usr/share/doc", site, "html"), tmp_path / site
-        require(folder.is_dir(), f"Debian's {site}")
-        wanted = {c["query"]: (folder / c["page"]).as_uri() for c in cases if c["site"] == site}
-        flags = "--max-pages", 0, "--store", store, "--limit", 3, "--format", "jsonl"
-        done = crawler("search", folder, *flags, input="\n".join(wanted))
-        rows = list(map(json.loads, done.stdout.splitlines()))
-        with Index(store) as index:
-            for query, url in wanted.items():
-                command[query] = [row["url"] == url for row in rows if row["query"] == query]
-                hits = index.search(query, partial=True, rank="bm25", limit=3)
-                web_page[query] = [hit.location == url for hit in hits]
-    for results in command, web_page:
-        assert [query for query, top in results.items() if not any(top)] == []
-        assert sum(top[0] for top in results.values()) >= 0.9 * len(cases) > 0
+    folder, store = indexed(site, require, tmp_path)
+    wanted = {c["query"]: (folder / c["page"]).as_uri() for c in cases if c["site"] == site}
+    assert wanted
+    with Index(store) as index:
+        for partial in False, True:
+            firsts = {q: index.search(q, partial=partial, rank="bm25")[0].location for q in wanted}
+            assert firsts == wanted
+
+
+@pytest.mark.slow
+def test_a_two_word_title_is_in_the_top_five_after_four_letters_of_the_second(require, tmp_path):
+    _, store = indexed("postgresql-doc-15", require, tmp_path)
+    found = []
+    with Index(store) as index:
+        for page in index.search("the a up", match="any", snippets=False):
+            if title := re.fullmatch(
+                r"(?:[\dA-Z.]+\.\s)?([A-Za-z]+ [A-Za-z]{4})[A-Za-z]+", page.title
+            ):
+                hits = index.search(title[1], partial=True, rank="bm25", limit=5, snippets=False)
+                found.append(page.location in [hit.location for hit in hits])
+    assert sum(found) >= 0.9 * len(found) > 200

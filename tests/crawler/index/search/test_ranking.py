@@ -51,11 +51,90 @@ def test_links_go_when_their_page_changes_or_goes(index):
     assert ranked(index, "new") == []
 
 
-def test_a_whole_word_comes_before_any_prefix(index):
-    index.add("prefix", "catalog " * 20, "Catalog")
+def test_a_whole_word_comes_before_any_prefix_outside_a_title(index):
+    index.add("prefix", "catalog " * 20, "Shop")
     index.add("whole", "cat" + PADDING * 20)
     assert ranked(index, "cat", partial=True) == ["whole", "prefix"]
     assert ranked(index, "cat") == ["whole"]
+
+
+@pytest.mark.parametrize("query", ["create t", "create tab", "create tabl", "crea tab", "tab"])
+def test_a_half_typed_title_comes_before_a_stray_whole_word(index, query):
+    index.add("stray", "To create an indent, press t, the tab key, tabl or crea.", "Editor")
+    index.add("titled", "Create table makes a table.", "Create table")
+    assert ranked(index, query, partial=True) == ["titled", "stray"]
+
+
+def test_the_whole_word_in_a_title_comes_before_a_longer_one(index):
+    index.add("longer", "ossaudiodev " * 9, "ossaudiodev — Audio")
+    index.add("os", "os" + PADDING, "os — Operating system")
+    assert ranked(index, "os", partial=True) == ["os", "longer"]
+
+
+@pytest.mark.parametrize("typed", ["thé", "THÉ", "the\u0301"])
+@pytest.mark.parametrize("written", ["Thé", "the\u0301"])
+def test_a_word_with_an_accent_is_needed_and_its_own_spelling_comes_first(index, typed, written):
+    index.add("without", "Ail noir")
+    index.add("english", "the noir, the théâtre " * 9, "The noir")
+    index.add("accented", f"Le {written} noir." + PADDING * 5)
+    assert ranked(index, f"{typed} noir") == ["accented", "english"]
+    assert len(ranked(index, "the noir")) == 3
+
+
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [
+        ("coworking", "Co-working"),
+        ("coworking", "co\u2011working"),
+        ("email", "e-mail"),
+        ("portecles", "porte-clés"),
+        ("co-working", "coworking"),
+    ],
+)
+def test_a_word_is_found_with_or_without_its_hyphen(index, query, written):
+    index.add("page", PADDING * 90 + f" Our {written} is ready.")
+    index.add("apart", "co, x working e mail e -mail porte. Clés eco-x")
+    hit = index.search(f"{query} ready", rank="bm25")[0]
+    assert (hit.position, hit.snippet_parts()[1]) == (9 * 90 + 2, (written, True))
+    assert "-" in query or ranked(index, query) == ["page"]
+
+
+def test_a_hyphenated_word_counts_in_a_title_and_when_half_typed(index):
+    index.add("joined", "coworking " + PADDING, "Prices")
+    index.add("titled", "Co-working " + PADDING, "Co-working")
+    assert ranked(index, "coworking") == ["titled", "joined"]
+    assert ranked(index, "cowork", partial=True) == ["titled", "joined"]
+    assert [hit.location for hit in index.search("coworking")] == ["joined"]
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("ラーメン作り方", ["ramen"]),
+        ("パンの写真", ["bread"]),
+        ("北京天气", ["weather"]),
+        ("データベースサーバー", ["server"]),
+        ("ラーメンの作り方", ["ramen"]),
+        ("カラーメン", []),
+        ("京北", []),
+        ("ラーメン天气", []),
+    ],
+)
+def test_a_run_that_matches_nothing_is_found_by_its_pieces(index, query, wanted):
+    index.add("ramen", "ラーメンの作り方")
+    index.add("writer", "ラーメン作家、カラーのコメント")
+    index.add("bread", "パンを作り、写真も")
+    index.add("weather", "北京的天气")
+    index.add("gate", "北京天安门")
+    index.add("server", "データベースのサーバー")
+    assert ranked(index, query) == wanted
+    assert all(hit.highlights for hit in index.search(query, rank="bm25"))
+
+
+def test_a_run_is_not_cut_if_any_page_has_it_whole(index):
+    index.add("whole", "ラーメン作り方")
+    index.add("pieces", "ラーメンの作り方")
+    assert ranked(index, "ラーメン作り方") == ["whole"]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +192,7 @@ def test_the_opening_of_a_question_costs_nothing(index, opening):
     )
 
 
-def test_filler_is_not_needed_but_tells_titles_apart(index):
+def test_stop_words_are_not_needed_but_tell_titles_apart(index):
     index.add("plain", "save", "Save")
     index.add("as", "save as", "Save as")
     assert ranked(index, "save as") == ["as", "plain"]
@@ -149,6 +228,14 @@ def test_pages_with_one_canonical_url_are_one_hit(index):
     assert ranked(index, "only") == ["http://h/tea?print"]
     hits = index.search("tea", rank="bm25", offset=1, limit=5)
     assert ([hit.location for hit in hits], hits.total) == (["http://h/other"], 2)
+
+
+def test_two_spellings_of_a_page_are_one_hit_only_if_it_names_a_canonical_url(index):
+    for path in "x/index.html", "x/":
+        index.add(f"http://h/{path}", "tea" + PADDING * (path == "x/"), canonical="http://h/x/")
+    for path in "y", "y.html":
+        index.add(f"http://h/{path}", "tea" + PADDING * 2)
+    assert ranked(index, "tea") == ["http://h/x/", "http://h/y", "http://h/y.html"]
 
 
 def test_a_site_that_calls_its_home_page_canonical_everywhere_keeps_its_hits(index):
