@@ -1,12 +1,13 @@
 """The `urlcore` command: canonicalises the URLs in files and streams."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from urlcore.cli.arguments import parse_arguments
-from urlcore.cli.messages import Failure, say
+from urlcore.cli.messages import Failure, crash_message, say
 from urlcore.cli.run import run
 
 FINE, BAD_ROWS, FAILED = 0, 1, 2
@@ -16,6 +17,8 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    # NumPy's BLAS is never used, and if it cannot start its threads it exits with status 1.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         with _unwinding_on_termination():
@@ -27,6 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
+    except Exception as error:  # Python's own status for it is 1, which here means "written".
+        say(crash_message(error))
+        return FAILED
     for message in report.messages():
         say(message)
     return BAD_ROWS if report.bad_rows and arguments.errors == "raise" else FINE

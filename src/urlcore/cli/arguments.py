@@ -7,14 +7,14 @@ from typing import Any
 
 from urlcore import COMPILED
 from urlcore._options import MERGES
-from urlcore.cli.formats import FORMATS
+from urlcore.cli.formats.names import FORMATS
 from urlcore.cli.new_columns import FIELDS
 from urlcore.files.text import known_encoding
 
 _SUMMARY = "canonicalise the URLs in lines, CSV, TSV, JSON Lines or Parquet"
 _DESCRIPTION = """\
-Write the canonical form of each URL. Input is one URL a line, or a table (CSV, TSV,
-JSON Lines, Parquet) to which --column adds a canonical column. It may be
+Write the canonical form of each URL. The input has one URL on each line, or is a
+table (CSV, TSV, JSON Lines, Parquet) in which --column names the URLs. It may be
 compressed with gzip, zstd, bzip2 or xz, or be a folder of Parquet files."""
 _EPILOG = """\
 examples:
@@ -26,7 +26,7 @@ examples:
 exit status:
   0  done
   1  done, but some rows were bad and have an empty result (0 with --errors null)
-  2  failed; the file named by -o is as it was"""
+  2  failed; the file named by -o is unchanged"""
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
@@ -57,9 +57,9 @@ def _add_file_options(parser: argparse.ArgumentParser) -> None:
         "--output",
         default="-",
         metavar="FILE",
-        help="write here; .gz, .zst, .bz2 and .xz compress",
+        help="write to this file, compressed if it ends in .gz, .zst, .bz2 or .xz",
     )
-    add("--format", choices=FORMATS, help="the input's format (default: from its name or start)")
+    add("--format", choices=FORMATS, help="the input's format (default: from its name or content)")
     add(
         "--encoding",
         type=known_encoding,
@@ -72,8 +72,8 @@ def _add_file_options(parser: argparse.ArgumentParser) -> None:
         "--errors",
         choices=("raise", "null"),
         default="raise",
-        help="a bad row gets an empty result; raise (the default) also exits with 1,"
-        " and stops at a row that does not decode",
+        help="null: exit with 0 even if rows are bad, and go on past text that does not decode"
+        " (default: raise)",
     )
     add("--threads", type=_threads, metavar="N", help="use N threads (default: every core)")
 
@@ -84,7 +84,7 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     names: dict[str, Any] = {"action": "append", "default": [], "type": _name, "metavar": "NAME"}
     add("--column", **names, help="a column of URLs, or a JSON key such as meta.url; may repeat")
     add("--output-column", **names, help="the new column's name (default: canonical)")
-    add("--replace", action="store_true", help="put the result in the place of the URL")
+    add("--replace", action="store_true", help="replace the URL, instead of adding a column")
     add(
         "--add",
         **lists,
@@ -93,24 +93,36 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
         help=f"add columns for any of: {', '.join(FIELDS)}",
     )
     add("--param", **lists, type=_names, metavar="NAME", help="add a column for this query field")
-    add("--prefix", default="", type=_name, metavar="TEXT", help="put this before each new name")
-    add("--base-column", type=_name, metavar="NAME", help="resolve against this column's URL")
+    add(
+        "--prefix",
+        default="",
+        type=_name,
+        metavar="TEXT",
+        help="start each new column's name with this",
+    )
+    add(
+        "--base-column",
+        type=_name,
+        metavar="NAME",
+        help="resolve relative URLs against this column",
+    )
     add(
         "--quoting",
         choices=("none", "standard"),
-        help='whether a " in CSV or TSV is ordinary text (default: stop if in doubt)',
+        help='none: a " in CSV or TSV is ordinary text; standard: it quotes a value'
+        " (default: standard, but stop where that may join rows)",
     )
     add(
         "--delimiter",
         type=_delimiter,
         metavar="CHAR",
-        help="read and write this between fields (default: read the header's, write , or tab)",
+        help="the delimiter to read and write (default: detect it, and write commas or tabs)",
     )
 
 
 def _add_url_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("URLs").add_argument
-    add("--base", metavar="URL", help="resolve relative references against this URL")
+    add("--base", metavar="URL", help="resolve relative URLs against this URL")
     add("--default-scheme", metavar="SCHEME", help="the scheme for input such as example.com/a")
     add(
         "--schemes",
@@ -123,7 +135,7 @@ def _add_url_options(parser: argparse.ArgumentParser) -> None:
         "--normalize-escapes",
         action=argparse.BooleanOptionalAction,
         default=True,
-        help="tidy %%-escapes; turn it off for signed URLs",
+        help="give %%-escapes their standard spelling (default); turn it off for signed URLs",
     )
     add("--drop-fragment", action="store_true", help="remove #fragment")
     add("--drop-userinfo", action="store_true", help="remove user:password@")
@@ -135,6 +147,13 @@ def _add_url_options(parser: argparse.ArgumentParser) -> None:
         metavar="A,B*",
         help="remove these query fields; a final * matches any ending",
     )
+    add(
+        "--keep-params",
+        type=_names,
+        action="extend",
+        metavar="A,B*",
+        help="remove every other query field; '' removes them all",
+    )
     add("--drop-tracking-params", action="store_true", help="remove utm_*, gclid, fbclid and such")
     add(
         "--merge",
@@ -142,7 +161,7 @@ def _add_url_options(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="A,B",
-        help=f"treat these differences as none: {', '.join(MERGES)}",
+        help=f"give one form to URLs that differ only in: {', '.join(MERGES)}",
     )
     add("--sort-query", action="store_true", help="sort query fields by name")
     add("--strict", action="store_true", help="count a path that climbs above the root as bad")

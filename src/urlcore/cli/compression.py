@@ -55,7 +55,7 @@ class Decompressed(io.RawIOBase):
     def readinto(self, buffer: "WriteableBuffer") -> int:
         try:
             size: int = self._stream.readinto1(buffer)
-            # bz2 and lzma take a later stream that is damaged for the end of the file.
+            # bz2 takes a later stream that is damaged for the end of the file.
             if not size and self._file.peek().strip(b"\0"):
                 raise EOFError("more bytes follow its end")
         except (BadInput, MemoryError):
@@ -63,6 +63,36 @@ class Decompressed(io.RawIOBase):
         except Exception as error:  # Each module has errors of its own.
             raise BadInput(f"the {self._name} data is damaged or cut short ({error})") from None
         return size
+
+
+class _XzStreams(io.RawIOBase):
+    """`lzma.open` cannot pass the NULs that the format allows after each stream."""
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        from lzma import LZMADecompressor
+
+        self._file, self._new_stream = file, LZMADecompressor
+        self._stream = self._new_stream()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view, data = memoryview(buffer), b""
+        while not data:
+            packed = b""
+            if self._stream.eof:
+                packed = self._stream.unused_data.lstrip(b"\0")
+                while not packed and (more := self._file.read1()):
+                    packed = more.lstrip(b"\0")
+                if not packed:
+                    return 0
+                self._stream = self._new_stream()
+            elif self._stream.needs_input and not (packed := self._file.read1()):
+                raise EOFError("it ends inside a stream")
+            data = self._stream.decompress(packed, len(view))
+        view[: len(data)] = data
+        return len(data)
 
 
 def _open(name: str, file: Any, mode: str) -> Any:
@@ -78,7 +108,7 @@ def _open(name: str, file: Any, mode: str) -> Any:
     if name == "xz":
         import lzma
 
-        return lzma.open(file, mode)
+        return lzma.open(file, mode) if mode == "wb" else io.BufferedReader(_XzStreams(file))
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import urlcore
 from urlcore._parts import PART_NAMES
-from urlcore.cli.messages import BadInput, Failure, Report, with_flags
+from urlcore.cli.messages import Failure, Report, with_flags
 from urlcore.cli.new_columns import new_columns
-from urlcore.files.text import UndecodableText
 
 _PASSED_ON = (
     "schemes",
@@ -47,6 +46,7 @@ class Conversion:
         tracking = urlcore.TRACKING_PARAMS if arguments.drop_tracking_params else ()
         dropped = [*arguments.drop_params, *tracking]
         options: dict[str, Any] = common | {"drop_params": dropped, "merge": arguments.merge}
+        options["keep_params"] = arguments.keep_params
         try:
             self.canonicalize: Any = urlcore.Canonicalizer(base, errors="null", **options)
             self._raising: Any = urlcore.Canonicalizer(base, **options)
@@ -107,18 +107,6 @@ class Conversion:
         except urlcore.InvalidURL as error:
             return f"{column}{error.url!r}: {with_flags(error.reason)}"
         return "its base is not a URL"
-
-    def undecodable(self, text: bytes, line: int) -> str | None:
-        """What to say of a row that did not decode. Unless `--errors null`, it stops the run."""
-        try:
-            text.decode()
-        except UnicodeDecodeError as error:
-            encoding, byte = self.arguments.encoding or "utf-8", f"byte 0x{text[error.start]:02X}"
-            if self.arguments.errors == "null":
-                return str(UndecodableText(encoding, byte))
-            cause = UndecodableText(encoding, f"{byte} on line {line}")
-            raise BadInput(f"{cause}, or pass --errors null to go on past such rows") from None
-        return None
 
     def first_sightings(self, urls: Any) -> Any:
         """A NumPy mask of the canonical URLs that have not been seen before. A null is False."""

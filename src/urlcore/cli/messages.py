@@ -54,6 +54,19 @@ def say(message: str) -> None:
             print(f"urlcore: {message}", file=sys.stderr)
 
 
+def crash_message(error: Exception) -> str:
+    """One line. It leaves out the error's own text, which may quote a password."""
+    if sys.flags.dev_mode:
+        sys.excepthook(type(error), error, error.__traceback__)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    where = f" in {place.tb_frame.f_code.co_filename}, line {place.tb_lineno}" if place else ""
+    return f"stopped by {type(error).__name__}{where}; PYTHONDEVMODE=1 shows the details"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from typing import BinaryIO
 
 from urlcore.cli.conversion import Conversion
-from urlcore.cli.formats import FORMATS, Converter, converter_for, format_of, named_format
+from urlcore.cli.formats.converters import Converter, converter_for
+from urlcore.cli.formats.names import FORMATS, format_of, named_format
 from urlcore.cli.messages import BadInput, Failure, Report
 from urlcore.cli.output import open_output, refuse_to_overwrite
 from urlcore.cli.sources import InputFile, Source, open_source, stat_input

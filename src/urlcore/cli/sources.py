@@ -11,7 +11,7 @@ from urlcore._columns.workers import usable_cores
 from urlcore.cli.compression import Decompressed, compression_of
 from urlcore.cli.messages import BadInput, Failure
 from urlcore.files.pipes import is_regular_file
-from urlcore.files.text import UndecodableText, text_chunks
+from urlcore.files.text import KEEP_FAULTS, UndecodableText, fault_in, text_chunks
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -23,6 +23,7 @@ _MAGIC_SIZE = 4
 _CHUNK_SIZE = 1 << 18
 # Reading and writing take one thread, which cannot keep more workers than this busy.
 _MOST_WORKERS = 4
+_MARKS = {b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 _UNREADABLE = {
     b"PK\x03\x04": "is a zip archive or an Excel workbook; unzip it, or save it as CSV",
     b"\xd0\xcf\x11\xe0": "is an Excel workbook or another Office file; save it as CSV",
@@ -84,8 +85,19 @@ class Source(NamedTuple):
             # From a pipe, take what has come, and do not wait for a whole chunk.
             read = self.stream.read if is_regular_file(self.file) else self.stream.read1
             return iter(lambda: read(_CHUNK_SIZE), b"")
-        chunks = text_chunks(self.stream, self.encoding, "surrogateescape")
+        chunks = text_chunks(self.stream, self.encoding, KEEP_FAULTS)
         return (text.encode(errors="surrogateescape") for text in chunks)
+
+    def undecodable(self, text: bytes, line: int, errors: str) -> str | None:
+        """What to say of a row that did not decode. Unless `errors` is "null", it stops the run."""
+        if (fault := fault_in(text)) is None:
+            return None
+        marked = (name for mark, name in _MARKS.items() if self.start.startswith(mark))
+        encoding = next(marked, self.encoding or "utf-8")
+        if errors == "null":
+            return str(UndecodableText(encoding, fault))
+        cause = UndecodableText(encoding, f"{fault} on line {line}")
+        raise BadInput(f"{cause}, or pass --errors null to go on past such rows")
 
     def workers(self, threads: int | None) -> int:
         """How many threads to start. Reading ahead in a pipe could hold back finished rows."""

@@ -11,6 +11,11 @@ import webencodings
 
 _File = IO[bytes] | io.BufferedIOBase
 
+BROKEN_CHARACTER = "a lone surrogate or an incomplete character"
+#: An error handler like "surrogateescape", which also takes what that cannot, as in UTF-16.
+#: Encoded as UTF-8 with "surrogateescape", each fault gives bytes that are not valid UTF-8.
+KEEP_FAULTS = "urlcore.keep-faults"
+
 
 class UndecodableText(ValueError):
     """The message gives the cause and names `--encoding`; the caller adds the file's name."""
@@ -30,9 +35,40 @@ def text_chunks(file: _File, encoding: str | None = None, errors: str = "strict"
         yield from webencodings.iter_decode(data, webencodings.Encoding("", codec), errors)[0]
     except UnicodeDecodeError as error:
         name = codec.name if error.encoding == "charmap" else error.encoding
-        raise UndecodableText(name, f"byte 0x{error.object[error.start]:02X}") from None
+        byte = f"byte 0x{error.object[error.start]:02X}"
+        raise UndecodableText(name, BROKEN_CHARACTER if _is_wide(error) else byte) from None
     except UnicodeError as error:
         raise UndecodableText(codec.name, str(error)) from None
+
+
+def _is_wide(error: UnicodeDecodeError) -> bool:
+    return error.encoding.startswith(("utf-16", "utf-32"))
+
+
+def _keep_fault(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    fault = error.object[error.start : error.end]
+    if not _is_wide(error) and fault[0] >= 0x80:
+        return chr(0xDC00 + fault[0]), error.start + 1
+    try:
+        surrogate = fault.decode(error.encoding, "surrogatepass") if _is_wide(error) else "\udfff"
+    except UnicodeError:
+        surrogate = "\udfff"
+    return surrogate.encode(errors="surrogatepass").decode(errors="surrogateescape"), error.end
+
+
+codecs.register_error(KEEP_FAULTS, _keep_fault)
+
+
+def fault_in(text: bytes) -> str | None:
+    """What is wrong with text that should be UTF-8, if anything."""
+    try:
+        text.decode()
+    except UnicodeDecodeError as error:
+        is_surrogate = b"\xed\xa0" <= text[error.start : error.start + 2] <= b"\xed\xbf"
+        return BROKEN_CHARACTER if is_surrogate else f"byte 0x{text[error.start]:02X}"
+    return None
 
 
 def text_lines(file: _File, encoding: str | None = None) -> Iterator[str]:

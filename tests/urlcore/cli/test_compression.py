@@ -39,3 +39,9 @@ def test_zstd_may_have_a_long_window_and_a_frame_to_skip(run):
     compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
     data = b"\x50\x2a\x4d\x18\x01\0\0\0x" + compressor.compress(b"/./a\n") + compressor.flush()
     assert run(input=data) == (0, b"/a\n", "")
+
+
+@pytest.mark.parametrize("size", [4, 8, 512, 100_000])
+def test_xz_may_have_padding_after_each_stream(run, size):
+    padded = lzma.compress(URLS) + bytes(size)
+    assert run(input=padded * 2) == (0, URLS.replace(b"/./", b"/") * 2, "")

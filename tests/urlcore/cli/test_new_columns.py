@@ -182,3 +182,17 @@ def test_a_row_of_one_empty_cell_is_still_a_row(run):
 )
 def test_options_that_do_not_fit_are_named(refusal, flags, message):
     assert message in refusal(*flags.split())
+
+
+@pytest.mark.parametrize(
+    ("flags", "query"),
+    [
+        (["--keep-params=id", "--keep-params=a*"], "?ab=2&id=7"),
+        (["--keep-params=id,ab", "--drop-params=id"], "?ab=2"),
+        (["--keep-params="], ""),
+    ],
+)
+def test_only_the_fields_to_keep_stay_and_param_still_sees_the_others(convert, flags, query):
+    rows = [{"url": "/?Token=1&ab=2&id=7"}]
+    written, _ = convert(rows, "--column=url", "--replace", "--param=Token", *flags)
+    assert written == [{"url": f"/{query}", "Token": "1"}]

@@ -142,3 +142,31 @@ def test_memory_does_not_grow_with_the_input(start, flags, header, row):
         status = Path(f"/proc/{process.pid}/status").read_text()
         peaks.append(int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]))
     assert peaks[1] - peaks[0] < 10_000
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [("MemoryError", "out of memory"), ("RuntimeError('secret')", "stopped by RuntimeError in")],
+)
+def test_a_crash_exits_with_2_and_leaves_the_old_output(write, error, message):
+    crash = f"""if True:
+        import os, sys, urlcore.cli
+        def fsync(descriptor): raise {error}
+        os.fsync = fsync
+        sys.exit(urlcore.cli.main(["canonicalize", "-o", "{write("out", "old")}"]))
+    """
+    done = subprocess.run([sys.executable, "-c", crash], input=URLS, capture_output=True, text=True)
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 2 and message in line and "secret" not in line
+    assert (os.listdir(), Path("out").read_text()) == (["out"], "old")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_running_out_of_memory_exits_with_2(start):
+    process = start("--column=url")
+    os.write(process.stdin.fileno(), b"url\n")
+    assert process.stdout.readline() == b"url,canonical\n"
+    size = int(re.search(r"VmSize:\s*(\d+) kB", Path(f"/proc/{process.pid}/status").read_text())[1])
+    resource.prlimit(process.pid, resource.RLIMIT_AS, [(size + 20_000) << 10] * 2)
+    assert process.communicate(b"a" * (40 << 20))[1] == b"urlcore: out of memory\n"
+    assert process.returncode == 2

@@ -43,3 +43,27 @@ def test_utf16_with_no_mark_is_not_taken_for_utf8(refusal, encoding):
 
 def test_a_column_name_in_another_encoding_points_to_the_flag(refusal):
     assert "--encoding" in refusal("--column=adresse é", input="adresse é\n/a\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("fault", ["\ud800", "\udc00", "\udcc3\udca9"], ids=ascii)
+def test_a_lone_surrogate_in_utf16_is_one_bad_row(run, refusal, encoding, fault):
+    given = f"\ufeff/./a\n/{fault}\n/c\n".encode(encoding, "surrogatepass")
+    result = run("--errors=null", input=given)
+    assert result[:2] == (0, b"/a\n\n/c\n")
+    assert f"line 2: not valid {encoding} text (a lone surrogate" in result.err
+    assert "a lone surrogate or an incomplete character on line 2" in refusal(input=given)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "fault"),
+    [
+        ("utf-16-le", b"b"),
+        ("utf-32-le", b"\0\0\x11\0"),
+        ("iso2022_jp", b"\x1b$B!"),
+        ("sjis", b"\x81"),
+    ],
+)
+def test_any_other_broken_character_is_one_bad_row(run, encoding, fault):
+    result = run("--errors=null", "--encoding", encoding, input="/a\n/".encode(encoding) + fault)
+    assert result[:2] == (0, b"/a\n\n") and "1 bad row" in result.err

@@ -110,3 +110,10 @@ def test_each_hop_between_merged_spellings_is_a_new_request():
     assert [seen(redirected(*chain[:hops])) for hops in (1, 2, 3)] == [False] * 3
     assert all(seen(Request(url)) for url in chain)
     assert seen(redirected("http://a.example/old", chain[-1]))
+
+
+def test_only_the_fields_to_keep_tell_requests_apart():
+    job = crawler(URLCORE_OPTIONS='{"keep_params": ["x"]}')
+    fingerprint = RequestFingerprinter.from_crawler(job).fingerprint
+    same, other = Request(URL + "&z=3"), Request(URL.replace("x=1", "x=2"))
+    assert fingerprint(same) == fingerprint(Request(URL)) != fingerprint(other)

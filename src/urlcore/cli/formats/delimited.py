@@ -10,10 +10,10 @@ from typing import Any, BinaryIO, TypeVar
 
 from urlcore._backend import core
 from urlcore.cli.conversion import Conversion, Results
-from urlcore.cli.formats import named_format
 from urlcore.cli.formats.cells import guarded_cells, without_breaks
 from urlcore.cli.formats.columns import check_new_names, loosely, other_columns, position
 from urlcore.cli.formats.header import Header, find_header
+from urlcore.cli.formats.names import named_format
 from urlcore.cli.formats.text_table import TextTable
 from urlcore.cli.messages import BadInput, count
 from urlcore.cli.sources import LONGEST_LINE, Source
@@ -49,7 +49,7 @@ class Delimited(TextTable):
             return
         self._source_delimiter = header.delimiter
         dialect = core.Dialect(header.delimiter, self._delimiter, self._quoting, header.spaced)
-        job.undecodable(header.text, header.lines_above + 1)
+        source.undecodable(header.text, header.lines_above + 1, job.arguments.errors)
         wanted = [position(name, header.names, "--column") for name in job.columns]
         if len(set(wanted)) < len(wanted):
             raise BadInput("two of the names given to --column mean the same column")

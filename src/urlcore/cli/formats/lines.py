@@ -55,7 +55,7 @@ class Lines:
                 " standard drops, joining the text around it; for a table, pass --column"
             )
         bad = [(first_line + at, text) for at, text in block.empty if text]
-        undecodable = {line: job.undecodable(text, line) for line, text in bad}
+        undecodable = {at: source.undecodable(text, at, job.arguments.errors) for at, text in bad}
         skipped = 0 if job.arguments.keep_blank_lines else len(block.empty) - len(bad)
         job.report.rows += block.lines - skipped
         job.report.blank_rows += skipped

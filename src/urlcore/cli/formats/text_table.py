@@ -82,7 +82,7 @@ class TextTable(ABC):
         undecodable = {}
         for row in faults:
             line, text = records.row(row)
-            undecodable[row] = job.undecodable(text, first_line + line)
+            undecodable[row] = source.undecodable(text, first_line + line, job.arguments.errors)
 
         def describe(row: int, column: int) -> str:
             line, text = records.row(row)
