@@ -87,6 +87,11 @@ class InvalidURL(ValueError):
         self.url = url
         self.reason = reason
 
+    @property
+    def cause(self) -> str:
+        """`reason` without the advice that may follow it, which is for callers in Python."""
+        return self.reason.partition("; ")[0]
+
     def without_row(self) -> InvalidURL:
         return InvalidURL(self.url, self.reason, None, self.code)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import index
 from typing import Any, NamedTuple
 
@@ -45,6 +45,25 @@ GUESSABLE_SCHEMES = ("http", "https", "ws", "wss", "ftp")
 ESCAPED_STAR = "%2A"
 
 
+class OptionError(ValueError):
+    """An option's value is refused. `cause` goes on from the option's name.
+
+    If the value conflicts with another option, `{}` in `cause` stands for that one, `other`.
+    """
+
+    def __init__(self, option: str, cause: str = "", advice: str = "", other: str = "") -> None:
+        super().__init__(option, cause, advice, other)
+        self.option, self.cause, self.advice, self.other = option, cause, advice, other
+
+    def worded(self, name: Callable[[str], str]) -> str:
+        """The message, with each option spelled as `name` spells it."""
+        cause = self.cause.format(name(self.other)) if self.other else self.cause
+        return f"{name(self.option)} {cause}" + (self.advice and f"; {self.advice}")
+
+    def __str__(self) -> str:
+        return self.worded(lambda option: option if option == self.option else f"{option}=")
+
+
 class Options(NamedTuple):
     schemes: tuple[str, ...] | None = None
     default_scheme: str | None = None
@@ -63,7 +82,7 @@ class Options(NamedTuple):
 def check_options(given: Options) -> Options:
     """The options as a caller gave them, checked and in one spelling."""
     if given.errors not in ("raise", "null"):
-        raise ValueError(f"errors must be 'raise' or 'null', not {given.errors!r}")
+        raise OptionError("errors", f"must be 'raise' or 'null', not {given.errors!r}")
     options = Options(
         schemes=None if given.schemes is None else _schemes(given.schemes),
         default_scheme=_default_scheme(given.default_scheme),
@@ -87,13 +106,16 @@ def check_options(given: Options) -> Options:
 
 def _check_against_schemes(options: Options, schemes: tuple[str, ...]) -> None:
     if "scheme" in options.merge and "http" in schemes and "https" not in schemes:
-        raise ValueError("merging 'scheme' turns http into https, so schemes= must allow https too")
-    if options.merge and not _allows_web(schemes):
-        raise ValueError("merge= applies only to http and https, and schemes= allows neither")
-    if options.default_scheme not in (None, *schemes):
-        raise ValueError(
-            f"default_scheme is {options.default_scheme!r}, which schemes= does not allow"
+        raise OptionError(
+            "merge", "turns http into https, so {} must allow https too", other="schemes"
         )
+    if options.merge and not _allows_web(schemes):
+        raise OptionError(
+            "merge", "applies only to http and https, and {} allows neither", other="schemes"
+        )
+    if options.default_scheme not in (None, *schemes):
+        cause = f"is {options.default_scheme!r}, which {{}} does not allow"
+        raise OptionError("default_scheme", cause, other="schemes")
 
 
 def _allows_web(schemes: Iterable[str]) -> bool:
@@ -124,7 +146,7 @@ def _switch(option: str, value: object) -> bool:
 
 def _threads(value: Any) -> int:
     if not hasattr(value, "__index__") or index(value) < 1:
-        raise ValueError(f"threads must be 1 or more, or None for every core, not {value!r}")
+        raise OptionError("threads", f"must be 1 or more, or None for every core, not {value!r}")
     return index(value)
 
 
@@ -158,11 +180,13 @@ def distinct_names(option: str, value: object) -> tuple[str, ...]:
 def _schemes(value: object) -> tuple[str, ...]:
     names = {name.lower() for name in _names("schemes", value)}
     if not names:
-        raise ValueError("schemes is empty, which would refuse every URL; None allows any scheme")
+        raise OptionError(
+            "schemes", "is empty, which would refuse every URL", "leave it out to allow all"
+        )
     for name in names:
         plain = name.isascii() and all(char.isalnum() or char in "+-." for char in name)
         if not (plain and name[:1].isalpha()):
-            raise ValueError(f"schemes takes bare names such as 'https', not {name!r}")
+            raise OptionError("schemes", f"takes bare names such as 'https', not {name!r}")
     return tuple(sorted(names))
 
 
@@ -171,7 +195,7 @@ def _default_scheme(value: object) -> str | None:
         return None
     if not isinstance(value, str) or value.lower() not in GUESSABLE_SCHEMES:
         choices = ", ".join(GUESSABLE_SCHEMES)
-        raise ValueError(f"default_scheme must be one of {choices}, not {value!r}")
+        raise OptionError("default_scheme", f"must be one of {choices}, not {value!r}")
     return value.lower()
 
 
@@ -180,11 +204,12 @@ def _params(option: str, value: object) -> tuple[str, ...]:
     for name in names:
         blank = not name.strip("\t\n\r")  # The parser would drop all of it.
         if blank or any(char in "&=#" or "\ud800" <= char <= "\udfff" for char in name):
-            raise ValueError(f"{option} takes names such as 'ref' or 'utm_*', not {name!r}")
+            raise OptionError(option, f"takes names such as 'ref' or 'utm_*', not {name!r}")
         if "*" in name[:-1]:
-            raise ValueError(
-                f"{option} takes a '*' only at the end of a name, as in 'utm_*', not {name!r}; "
-                f"write {ESCAPED_STAR} for a star that is part of the name"
+            raise OptionError(
+                option,
+                f"takes a '*' only at the end of a name, as in 'utm_*', not {name!r}",
+                f"write {ESCAPED_STAR} for a star that is part of the name",
             )
     return tuple(sorted(names))
 
@@ -192,7 +217,7 @@ def _params(option: str, value: object) -> tuple[str, ...]:
 def _merges(value: object) -> tuple[str, ...]:
     names = _names("merge", value)
     if unknown := names.difference(MERGES):
-        raise ValueError(f"merge takes any of {', '.join(MERGES)}, not {min(unknown)!r}")
+        raise OptionError("merge", f"takes any of {', '.join(MERGES)}, not {min(unknown)!r}")
     return tuple(name for name in MERGES if name in names)
 
 

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import urlcore
+from urlcore._options import OptionError
 from urlcore._parts import PART_NAMES
-from urlcore.cli.messages import Failure, Report, with_flags
+from urlcore.cli.messages import Failure, Report, flag, why_bad
 from urlcore.cli.new_columns import new_columns
 
 _PASSED_ON = (
@@ -54,8 +55,8 @@ class Conversion:
             self._whole_query: Any = urlcore.Canonicalizer(base, errors="null", **common)
         except urlcore.InvalidURL as error:
             raise Failure(f"--base takes an absolute URL, not {error.url!r}") from None
-        except ValueError as error:
-            raise Failure(with_flags(str(error))) from None
+        except OptionError as error:
+            raise Failure(error.worded(flag)) from None
         # The results are canonical already. With every rule off, they are compared as written.
         self._as_written: dict[str, Any] = {"normalize_escapes": False, "errors": "null"}
         self._as_written["threads"] = arguments.threads
@@ -105,7 +106,8 @@ class Conversion:
         try:
             self._raising(url, base)
         except urlcore.InvalidURL as error:
-            return f"{column}{error.url!r}: {with_flags(error.reason)}"
+            cause = why_bad(error, has_default_scheme=self.arguments.default_scheme is not None)
+            return f"{column}{error.url!r}: {cause}"
         return "its base is not a URL"
 
     def first_sightings(self, urls: Any) -> Any:

@@ -1,12 +1,11 @@
 """What the command says on standard error."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from urlcore import hide_password
+from urlcore import InvalidURL, hide_password
 
 SHOWN_ROWS = 5
 SHOWN_NAMES = 12
@@ -77,8 +76,22 @@ def listing(names: Iterable[str]) -> str:
     return ", ".join(shown if len(shown) <= SHOWN_NAMES else [*shown[:SHOWN_NAMES], "..."])
 
 
-def with_flags(message: str) -> str:
-    """Put the library's advice in the command's terms: `default_scheme=` is `--default-scheme`."""
-    message = message.partition(", or use ")[0].replace("a host, base=", "a host, or base=")
-    keyword = r"\b(default_scheme|drop_params|(?:base|schemes|strict)(?==))(?:=True|=)?"
-    return re.sub(keyword, lambda found: "--" + found[1].replace("_", "-"), message)
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def why_bad(error: InvalidURL, *, has_default_scheme: bool) -> str:
+    """The cause, in the command's own words wherever an option is concerned."""
+    if error.code == "bad-scheme":
+        return "its scheme is not one of those allowed by --schemes"
+    if error.code != "no-scheme":
+        return error.cause
+    if has_default_scheme:
+        return (
+            "it has no scheme, and --default-scheme is only added before a dotted name,"
+            " localhost or a full IP address, with no user name"
+        )
+    return (
+        f"{error.cause}; pass --default-scheme if it starts with a host,"
+        " or --base if it is relative to a page"
+    )

@@ -107,6 +107,17 @@ def test_each_option_reaches_the_canonicaliser(run, flags, url, expected):
         ("--base nowhere", "--base takes an absolute URL"),
         ("--base http://a.com --default-scheme http", "--default-scheme"),
         ("--default-scheme gopher", "--default-scheme must be one of"),
+        (
+            "--default-scheme ftp --schemes http",
+            "--default-scheme is 'ftp', which --schemes does not",
+        ),
+        (
+            "--merge www --schemes ftp",
+            "--merge applies only to http and https, and --schemes allows",
+        ),
+        ("--schemes ,", "--schemes is empty"),
+        ("--keep-params *drop_params", "--keep-params takes a '*' only at the end"),
+        ("--drop-params base=", "--drop-params takes names such as 'ref' or 'utm_*', not 'base='"),
         ("--threads 0", "--threads"),
         ("--encoding klingon", "unknown encoding"),
         ("--base-column page", "need --column"),
@@ -115,6 +126,20 @@ def test_each_option_reaches_the_canonicaliser(run, flags, url, expected):
 )
 def test_a_wrong_option_is_named(refusal, flags, message):
     assert message in refusal(*flags.split())
+
+
+@pytest.mark.parametrize(
+    ("flag", "url", "ending"),
+    [
+        ("--strict", "a", "or --base if it is relative to a page"),
+        ("--strict", "//a", "or --base if it is relative to a page"),
+        ("--default-scheme=http", "a", "with no user name"),
+        ("--schemes=http", "ftp://a", "allowed by --schemes"),
+    ],
+)
+def test_a_bad_row_gets_advice_in_the_commands_terms(run, flag, url, ending):
+    message = run(flag, input=url).err
+    assert message.endswith(f"{ending}\n") and not set(message.removeprefix("urlcore")) & set("_=(")
 
 
 def test_a_table_that_is_taken_for_lines_is_pointed_out(run):
