@@ -22,6 +22,11 @@ class Summary(NamedTuple):
     #: What counts against the page cap.
     tried: int = 0
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the crawl was stopped, or ended at its page cap."""
+        return not self.finished or self.queued > 0
+
 
 class PageRow(NamedTuple):
     url: str

@@ -10,13 +10,7 @@ from typing import BinaryIO
 
 from crawler.cli import warn
 from crawler.cli.arguments import Argument, crawl_options, shared_options
-from crawler.cli.indexing import (
-    built_index,
-    crawl_into,
-    encoding_option,
-    prefix_anywhere,
-    read_lines,
-)
+from crawler.cli.indexing import built_index, crawl_into, encoding_option, read_lines
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.export import quoted
@@ -46,7 +40,9 @@ ARGUMENTS = [
     _output("results", "-r", "searchresults.txt"),
     encoding_option("text and query files"),
     *shared_options(
-        prefix=prefix_anywhere(),
+        prefix=Argument(
+            "prefix", Flag("crawl only URLs that start with this (default: any)", "PREFIX")
+        ),
         max_pages=50,
         workers=Argument("workers", Flag("threads", "N", int, names=["-t", "--workers"]), 2),
     ),
@@ -122,7 +118,7 @@ def _why_unwritable(path: str, real: str) -> str | None:
 
 def _build(index: Index, args: argparse.Namespace, outputs: set[str]) -> bool:
     """Index the site and the folder, and tell whether the crawl had credentials."""
-    job = None if args.url is None else crawl_into(index, args.url, args)
+    job = None if args.url is None else crawl_into(index, args.url, args, anywhere=True)
     indexed = job.tally.indexed if job else 0
     if args.folder is not None:
         with index.batch():

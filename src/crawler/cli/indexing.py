@@ -3,14 +3,15 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
+from crawler import results
 from crawler.cli import warn
 from crawler.cli.arguments import Argument, crawl_options
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.tables import holds_index
-from crawler.options import FLAGS, Flag
+from crawler.options import Flag
 from crawler.store import Store
 from urlcore.files.text import UndecodableText, known_encoding, text_lines
 
@@ -21,12 +22,6 @@ if TYPE_CHECKING:
 def encoding_option(files: str) -> Argument:
     summary = f"encoding of {files} that have no byte order mark (default: utf-8)"
     return Argument("encoding", Flag(summary, "NAME", known_encoding))
-
-
-def prefix_anywhere() -> Argument:
-    """`--prefix` for a command that crawls any site by default."""
-    summary = "crawl only URLs that start so (default: anywhere)"
-    return Argument("prefix", FLAGS["prefix"]._replace(help=summary))
 
 
 def read_lines(path: str, flag: str, encoding: str | None) -> list[str]:
@@ -46,18 +41,14 @@ def stripped_lines(file: BinaryIO, name: str, encoding: str | None) -> Iterator[
         raise CrawlError(f"{name}: {error}") from None
 
 
-def crawl_into(
-    index: Index, start: str, args: argparse.Namespace, every_file: bool = False
-) -> "IndexingCrawl":
+def crawl_into(index: Index, start: str, args: argparse.Namespace, **more: Any) -> "IndexingCrawl":
     """Index the pages reached from `start`, print the summary and return the finished job."""
     from crawler.cli.watch import watch
     from crawler.index.pages import IndexingCrawl
     from crawler.report.summary import left_out_lines
 
     with (
-        IndexingCrawl(
-            index, start, every_file=every_file, anywhere=True, **crawl_options(args)
-        ) as job,
+        IndexingCrawl(index, start, **crawl_options(args) | more) as job,
         closing(watch(job.crawl)) as records,
     ):
         for record in records:
@@ -68,9 +59,16 @@ def crawl_into(
 
 
 def built_index(store: Store) -> Index:
-    """The index that an earlier command left in the store."""
+    """The index that an earlier command left in the store, after a warning if it may mislead."""
     if not holds_index(store):
-        raise CrawlError(
-            f"{store.path} holds no index; build one with: crawler index -u URL --store FILE"
+        advice = "build one with: crawler search START --store FILE"
+        raise CrawlError(f"{store.path} holds no index", advice)
+    summary, settings = results.summary(store), results.settings(store)
+    if settings and not settings.options["indexed"]:
+        warn(f"The index is from an earlier crawl: the last, of {settings.start}, kept no text.")
+    elif settings and summary and summary.is_cut_short:
+        warn(
+            f"The crawl of {settings.start} was cut short, so pages may be missing."
+            " Crawl into this store again, with a higher --max-pages if need be."
         )
     return Index(store)

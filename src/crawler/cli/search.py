@@ -4,8 +4,9 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from crawler.cli import warn
 from crawler.cli.arguments import Argument, positional, shared_options
@@ -13,24 +14,29 @@ from crawler.cli.indexing import (
     built_index,
     crawl_into,
     encoding_option,
-    prefix_anywhere,
     read_lines,
     stripped_lines,
 )
 from crawler.errors import CrawlError
 from crawler.index import Hit, Hits, Index
 from crawler.index.search.query import parse_query
-from crawler.options import Flag
+from crawler.options import DEFAULTS, FLAGS, Flag
 from crawler.printable import printable
 from crawler.store import Store
 from crawler.urls import without_password
 
 _PROMPT = "search> "
 _QUIT = "-1"
+_HITS_ON_SCREEN = 10
+_PAGES_ANYWHERE = 100
+_CAP_HELP = (
+    f"{FLAGS['max_pages'].help} (default: {DEFAULTS.max_pages}; {_PAGES_ANYWHERE} with --prefix '')"
+)
 
-USAGE = "%(prog)s (START | --store FILE) [--ignore FILE] [options]"
+USAGE = "%(prog)s (START | --store FILE) [--query TEXT] [options]"
 ARGUMENTS = [
     positional("start", "a URL or local path; without it, search --store", optional=True),
+    Argument("query", Flag("answer this one query, and read no others", "TEXT")),
     Argument("ignore", Flag("a file of words that count for nothing", "FILE")),
     Argument("partial", Flag("match every word that starts with a query word"), False),
     Argument(
@@ -38,22 +44,26 @@ ARGUMENTS = [
         Flag("by relevance, or by the count of exact matches", choices=["bm25", "count"]),
         "bm25",
     ),
-    Argument("limit", Flag("list only the best N pages", "N", int)),
+    Argument(
+        "limit",
+        Flag(
+            f"list the best N pages (default: {_HITS_ON_SCREEN} on a terminal, else all)", "N", int
+        ),
+    ),
     Argument("format", Flag("jsonl gives one object a hit", choices=["text", "jsonl"]), "text"),
     encoding_option("the ignore file and piped queries"),
-    *shared_options(prefix=prefix_anywhere(), max_pages=100),
+    *shared_options(max_pages=Argument("max_pages", FLAGS["max_pages"]._replace(help=_CAP_HELP))),
 ]
 
 
 def run(args: argparse.Namespace) -> int:
     _check_arguments(args)
     ignore = [] if args.ignore is None else read_lines(args.ignore, "--ignore", args.encoding)
-    options = {"partial": args.partial, "rank": args.rank, "ignore": ignore, "limit": args.limit}
+    limit = args.limit or (_HITS_ON_SCREEN if sys.stdout.isatty() else None)
+    options = {"partial": args.partial, "rank": args.rank, "ignore": ignore, "limit": limit}
     with Store(args.store, create=args.start is not None) as store:
         index = built_index(store) if args.start is None else _crawled_index(store, args)
-        for query in _queries(args.encoding):
-            if query == _QUIT:
-                break
+        for query in _queries(args.encoding) if args.query is None else [args.query]:
             if not parse_query(query, args.partial, ignore, by_count=True).terms:
                 warn(f"There is no word to search for in {query!r}, or each one is ignored.")
             sys.stdout.writelines(_FORMATS[args.format](query, index.search(query, **options)))
@@ -72,15 +82,16 @@ def _check_arguments(args: argparse.Namespace) -> None:
 
 def _crawled_index(store: Store, args: argparse.Namespace) -> Index:
     index = Index(store)
+    if args.max_pages is None:  # A crawl with no prefix has no natural end.
+        args.max_pages = _PAGES_ANYWHERE if args.prefix == "" else DEFAULTS.max_pages
     if not crawl_into(index, args.start, args, every_file=args.rank != "count").tally.indexed:
         raise CrawlError("nothing was indexed: found no page with text")
     return index
 
 
-def _queries(encoding: str | None) -> Iterator[str]:
-    if sys.stdin.isatty():
-        return filter(None, _typed_lines())
-    return stripped_lines(sys.stdin.buffer, "standard input", encoding)
+def _queries(encoding: str | None) -> Iterable[str]:
+    piped = stripped_lines(sys.stdin.buffer, "standard input", encoding)
+    return takewhile(_QUIT.__ne__, filter(None, _typed_lines()) if sys.stdin.isatty() else piped)
 
 
 def _typed_lines() -> Iterator[str]:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from itertools import compress
 from typing import Any, Self
 
-from crawler import reasons
+from crawler import reasons, results
 from crawler.api.crawling import Crawl, crawl
 from crawler.fetch.documents import HTML_TYPES, PLAIN_TEXT
 from crawler.index.backlog import Backlog
@@ -13,8 +13,11 @@ from crawler.index.entry import Entry, make_entry
 from crawler.index.folder import is_deleted
 from crawler.index.inverted import Index
 from crawler.index.tally import Tally
+from crawler.options import Options
 from crawler.policy.local_site import path_of
+from crawler.policy.start import Start
 from crawler.records import OK, Record
+from crawler.store import Store
 from crawler.urls import WEB, key_form, origin
 from urlcore import Canonicalizer, Page
 
@@ -41,7 +44,10 @@ class IndexingCrawl:
         self._backlog = Backlog(index)
         self._earlier = set() if self._starts_over else set(index.locations())
         self.tally = Tally("page")
-        own = {"text": True, "indexed": True, "store": index.store}
+        own: dict[str, Any] = {"text": True, "indexed": True, "store": index.store}
+        # A crawl that could go anywhere gives way to one of the same start that stays on the site.
+        self._strays = _pages_from_anywhere(index.store, start, Options(**options))
+        own["fresh"] = self._starts_over or bool(self._strays)
         self.crawl = begin(start, **{**options, **own, "revisit": self._earlier_in_scope()})
 
     def take(self, record: Record) -> None:
@@ -91,6 +97,9 @@ class IndexingCrawl:
         if self._must_wait_for_start():
             self._backlog.discard()
         # Some earlier pages must go though the crawl has no record of them.
+        for url in self._strays if self.crawl.is_saved else ():
+            if not url.startswith(self.crawl.prefix):
+                self._drop(url)
         for url in [url for url in self._earlier if url.startswith(self.crawl.prefix)]:
             if self.crawl.is_forbidden(url) or (
                 url.startswith("file:") and is_deleted(path_of(url))
@@ -108,6 +117,18 @@ class IndexingCrawl:
             self._earlier.remove(url)
             self._backlog.drop(url)
             self.tally.dropped += 1
+
+
+def _pages_from_anywhere(store: Store, start: str, options: Options) -> list[str]:
+    """The pages of the store's crawl, if that had this start and the option `anywhere`."""
+    earlier = None if options.anywhere else results.settings(store)
+    if (
+        earlier
+        and earlier.options["anywhere"]
+        and earlier.start == Start(start, options, False).location
+    ):
+        return [_location_of(page.url) for page in results.pages(store)]
+    return []
 
 
 def _is_withdrawn(record: Record) -> bool:

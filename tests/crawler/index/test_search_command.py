@@ -1,10 +1,16 @@
 import json
 import os
+import re
+import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
 from crawler import Index
+from crawler.index.pages import IndexingCrawl
 from crawler.store import Store
 from tests.crawler.commands import COMMAND, crawler
 from tests.crawler.server import anchors
@@ -68,9 +74,59 @@ def test_a_folders_unlinked_pages_are_searched_unless_ranking_by_count(folder):
     assert "No page" in crawler("search", root, "--rank=count", input="walruses").stdout
 
 
-def test_a_crawl_stops_at_100_pages_and_is_searched_again_with_no_network(serve, tmp_path):
+def test_a_crawl_stays_under_the_start_and_reads_all_of_it(serve):
+    other = serve({"/": "green"})
+    site = serve({"/in/": anchors(other.url, "/out", *range(150))}, fallback="green")
+    done = crawler("search", f"{site.url}/in/", "--query", "green", input="ignored")
+    assert re.findall("^.* match.*", done.stdout, re.M) == ['150 pages match "green"']
+    assert other.requests == [] and "/out" not in site.paths
+
+
+def test_every_search_of_a_crawl_that_was_cut_short_says_so(serve, tmp_path):
+    site, words = serve({"/": anchors("a", "b")}, fallback="x"), ["--store", tmp_path / "s.db"]
+    crawler("search", site.url, *words, "--max-pages", 2, "--query", "x")
+    for command in ["search", "--query", "x"], ["search", "--query", "y"], ["index"]:
+        assert "was cut short" in crawler(*command, *words).stderr
+    crawler("search", site.url, *words, "--query", "x")
+    assert crawler("search", *words, "--query", "x").stderr == ""
+
+
+def test_an_index_that_is_older_than_the_stores_crawl_is_said_to_be(serve, tmp_path):
+    words = "--store", tmp_path / "s.db"
+    crawler("search", serve({"/": "x"}).url, *words, "--query", "x")
+    crawler("check", serve({"/": "y"}).url, *words, "--fresh")
+    assert "from an earlier crawl" in crawler("search", *words, "--query", "x").stderr
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_store_whose_crawl_went_anywhere_is_brought_up_to_date(serve, tmp_path, is_finished):
+    strayed, added = serve({"/": "x"}), serve({"/": "x"})
+    site = serve({"/": anchors(strayed.url, "a", "b")}, fallback="x")
+    with Index(tmp_path / "s.db") as index:
+        index.add(added.url, "x")
+        with IndexingCrawl(index, site.url, anywhere=True, max_pages=3) as job:
+            for record in islice(job.crawl, None if is_finished else 3):
+                job.take(record)
+    assert f"{strayed.url}/" in [row["url"] for row in rows(tmp_path / "s.db", "x")]
+    found = [row["url"] for row in rows(tmp_path / "s.db", "x", site.url)]
+    assert sorted(found) == sorted([added.url, f"{site.url}/a", f"{site.url}/b"])
+
+
+@pytest.mark.parametrize("release", ["8125227", "411ac7a"])
+def test_a_released_store_is_searched_and_brought_up_to_date(shared, serve, tmp_path, release):
+    store = shutil.copy(shared / "released" / release / "search.db", tmp_path)
+    os.chmod(store, 0o644)
+    site = serve({"/": "walrus"})
+    with closing(sqlite3.connect(store)) as db, db:  # Move the crawl to this test's port.
+        moved = ", ".join(f"{c} = replace({c}, ?1, ?2)" for c in ("start", "home", "settings"))
+        db.execute(f"UPDATE crawl_state SET {moved}", ("http://127.0.0.1:8931", site.url))
+    assert rows(store, "hermit") and not rows(store, "walrus")
+    assert [row["url"] for row in rows(store, "walrus", site.url)] == [f"{site.url}/"]
+
+
+def test_with_no_prefix_a_crawl_stops_at_100_pages_and_needs_no_network_later(serve, tmp_path):
     site = serve({"/": anchors(*range(150))}, fallback="<title>Leaf</title>green")
-    crawled = crawler("search", site.url, "--store", tmp_path / "s.db", input="green")
+    crawled = crawler("search", site.url, "--prefix=", "--store", tmp_path / "s.db", input="green")
     heading, first, *_ = crawled.stdout.splitlines()
     assert (heading, first.split()[1:]) == ('99 pages match "green"', [f"{site.url}/0", "Leaf"])
     site.requests.clear()
@@ -94,7 +150,10 @@ def test_each_piped_query_is_answered_before_the_next_is_sent(store):
         process.communicate(b"-1\n")
 
 
-def test_a_terminal_gets_a_prompt_and_bold_matches(store):
+def test_a_terminal_gets_a_prompt_bold_matches_and_ten_hits(store):
+    with Index(store) as index:
+        for number in range(11):
+            index.add(f"{number}", "The red fox saw")
     ours, theirs = pytest.importorskip("pty").openpty()
     os.write(ours, b"fox\n-1\n")
     env = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
@@ -107,6 +166,7 @@ def test_a_terminal_gets_a_prompt_and_bold_matches(store):
     os.close(ours)
     os.close(theirs)
     assert b"search> " in screen and b"red \x1b[1mfox\x1b[0m saw" in screen
+    assert b'12 pages match "fox"; the best 10' in screen
 
 
 def test_undecodable_queries_name_the_encoding_flag(store):
