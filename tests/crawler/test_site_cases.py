@@ -1,4 +1,4 @@
-"""The small sites of `../shared/cases/sites.toml`, run by the script that comes with them."""
+"""The small sites in `../shared/cases`, run by the script that comes with them."""
 
 import os
 import subprocess
@@ -8,16 +8,24 @@ from pathlib import Path
 
 import pytest
 
-CASES = Path(__file__).parents[3] / "shared/cases/sites.toml"
-# Without the file there is one case, which the `shared` fixture skips.
-NAMES = list(tomllib.loads(CASES.read_text("utf-8"))) if CASES.exists() else ["all"]
+FOLDER = Path(__file__).parents[3] / "shared/cases"
+#: Each file, and how the names of the cases to run begin.
+FILES = {"sites.toml": ("",), "open-sites.toml": ("search-",)}
+CASES = [
+    (file, name)
+    for file, prefixes in FILES.items()
+    if FOLDER.exists()
+    for name in tomllib.loads((FOLDER / file).read_text("utf-8"))
+    if name.startswith(prefixes)
+]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_case(shared, name):
+# Without the folder there is one case, which the `shared` fixture skips.
+@pytest.mark.parametrize(("file", "name"), CASES or [("", "all")])
+def test_case(shared, file, name):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
-        [sys.executable, CASES.with_name("run-sites"), CASES, name],
+        [sys.executable, FOLDER / "run-sites", FOLDER / file, name],
         env={**os.environ, "PATH": path, "no_proxy": "*"},
         capture_output=True,
         text=True,
