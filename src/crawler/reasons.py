@@ -17,6 +17,8 @@ PRIVATE_ADDRESS = "private address"
 PAGE_CAP = "page cap"
 NOT_REACHED = "not reached"
 
+UNKNOWN_HOST = "host not found"
+REFUSED = "connection refused"
 TIMEOUT = "timeout"
 BODY_TOO_LARGE = "body too large"
 TOO_MANY_REDIRECTS = "too many redirects"

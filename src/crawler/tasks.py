@@ -16,13 +16,6 @@ LEAF: Final = "leaf"
 SITEMAP: Final = "sitemap"
 ROBOTS: Final = "robots"
 
-#: How many queued URLs the fetcher is told of. It must see past a slow host's share of the queue.
-#: It bounds the answers that it holds by itself.
-LOOKAHEAD = 50_000
-#: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
-OWN_LIMIT = 8
-STRANGER_LIMIT = 2
-
 
 class Task(NamedTuple):
     #: As a browser would send it.
@@ -33,8 +26,10 @@ class Task(NamedTuple):
     referrer: str | None = None
     kind: str = PAGE
     #: A public address led here, so the URL must not be on a private one.
-    guarded: bool = False
+    public_only: bool = False
+    #: The URLs that redirected here, and whether any of them set a cookie.
     redirects: tuple[str, ...] = ()
+    has_cookie: bool = False
 
 
 class Links(NamedTuple):
@@ -45,50 +40,65 @@ class Links(NamedTuple):
     lines: list[int]
 
 
-class Sitemap(NamedTuple):
-    """The columns of `Links`, for a sitemap. An index lists sitemaps, not pages."""
+class Document(NamedTuple):
+    """A page, a stylesheet or an SVG file."""
 
-    urls: list[str]
-    hrefs: list[str]
-    lines: list[int]
-    is_index: bool
-
-
-class Fetched(NamedTuple):
-    status: int | None = None
-    outcome: str = OK
-    reason: str | None = None
-    media_type: str = ""
-    page: Page | None = None
-    #: What a stylesheet or an SVG file leads to. For a page: what `page.urls` lacks, which is the
-    #: links of its inline CSS and of its `Refresh` header.
-    links: Links | None = None
-    #: The links of those kinds that do not parse, as written and with their lines.
+    page: Page | None
+    #: The links that `page.urls` lacks, such as those of CSS and of a `Refresh` header.
+    links: Links
+    #: Those of them that do not parse, as written and with their lines.
     invalid: Sequence[tuple[str, int]] = ()
     #: The page's `Refresh` header or, failing that, its `<meta http-equiv="refresh">`.
     refresh: Refresh | None = None
-    sitemap: Sitemap | None = None
-    robots: str = ""
+
+
+class Sitemap(NamedTuple):
+    """A sitemap, a feed or a list of URLs. An index lists sitemaps, not pages."""
+
+    links: Links
+    invalid: Sequence[tuple[str, int]] = ()
+    is_index: bool = False
+
+
+class RobotsFile(NamedTuple):
+    text: str
+
+
+class Redirect(NamedTuple):
+    sets_cookie: bool
+    #: When the request began, by `time.monotonic`.
+    asked_at: float
+
+
+class Transient(NamedTuple):
+    """A failure that may be gone on another try."""
+
+    retry_after: float | None = None
+
+
+class Fetched(NamedTuple):
+    """What every answer has. What only one kind of answer has is in `detail`."""
+
+    status: int | None = None
+    outcome: str = OK
+    reason: str | None = None
+    detail: Document | Sitemap | RobotsFile | Redirect | Transient | None = None
+    media_type: str = ""
     location: str | None = None
     noindex: bool = False
-    public: bool = False
+    #: Whether it came from a public address.
+    is_public: bool = False
     #: These two are set with `body=True` only.
     headers: Mapping[str, str] | None = None
     body: bytes | None = None
-    #: About how many bytes of memory an answer from the web holds.
-    size: int = 0
-    #: These two are set for a redirect only. The time is `time.monotonic`'s.
-    sets_cookie: bool = False
-    asked_at: float = 0
-    #: The fault may be gone on another try.
-    passing: bool = False
-    retry_after: float | None = None
+
+    @property
+    def page(self) -> Page | None:
+        return self.detail.page if isinstance(self.detail, Document) else None
 
     def failed(self, outcome: str, reason: str) -> Fetched:
         """The same answer, judged a failure, and so with nothing left to follow."""
-        return self._replace(
-            outcome=outcome, reason=reason, location=None, page=None, links=None, refresh=None
-        )
+        return self._replace(outcome=outcome, reason=reason, location=None, detail=None)
 
 
 #: Gives the request that a redirect will lead to, so that it can be sent before its turn.

@@ -33,12 +33,6 @@ def directory(url: str) -> str:
     return path[: path.rfind("/") + 1]
 
 
-def repeated_segments(path: str) -> int:
-    """How many segments are the same as an earlier one."""
-    segments = path.split("/")
-    return len(segments) - len(set(segments))
-
-
 def without_password(url: str) -> str:
     """A resolved URL as it may be shown. The likes of `sip:me@host` are left alone.
 

@@ -70,7 +70,10 @@ class Crawl:
 
     def is_forbidden(self, url: str) -> bool:
         """Whether `exclude`, a robots.txt already read, or a symbolic link rules the URL out."""
-        return self._loop.is_forbidden(url)
+        loop, folder = self._loop, self.folder
+        if loop.admission.exclusions.match(url) or loop.fetcher.forbids(url):
+            return True
+        return folder is not None and folder.is_behind_link(url)
 
     @property
     def start(self) -> str:

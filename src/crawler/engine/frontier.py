@@ -1,5 +1,6 @@
 """The URLs seen so far, and the queue of those still to fetch. Only its head is in memory."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Iterable
 from functools import partial
@@ -15,10 +16,14 @@ from crawler.urls import KEY_OPTIONS, key_form, request_form
 from urlcore import VisitedSet
 
 HEAD_SIZE = 10_000
+#: The queue counts as near `max_pages` unless it can double and take this many more.
+_CAP_MARGIN = 1000
 
 
 class Frontier:
-    def __init__(self, journal: Journal, scope: Scope, admission: Admission) -> None:
+    def __init__(
+        self, journal: Journal, scope: Scope, admission: Admission, max_pages: int | None
+    ) -> None:
         self.visited = VisitedSet(**KEY_OPTIONS)
         self.left_out: Counter[str] = Counter()
         #: Whether any URL so far lay under the prefix.
@@ -31,34 +36,37 @@ class Frontier:
         self._admission = admission
         self._head: deque[Task] = deque()
         self._last_loaded = journal.done
-        if journal.resumed:
-            with journal.saved() as saved:
-                self._restore(saved)
+        self._max_pages = max_pages or math.inf
 
-    def _restore(self, saved: SavedCrawl) -> None:
+    def restore(self, saved: SavedCrawl) -> None:
         for task in saved.entries():
             self.visited.add(task.key)
-            self._admission.count(task.key, task.referrer)
-            self._see(task.key)
+            self._admission.variants.add(task.key, task.referrer)
+            self._note_prefix(task.key)
         for key in saved.seen_keys():
             self.visited.add(key)
-            self._see(key)
+            self._note_prefix(key)
         for visit in saved.skipped():
             self._leave_out(visit.key, visit.reason or "")
         for url, title, hrefs in saved.page_hrefs():
-            self._admission.see_page(url, title, partial(unpack, hrefs))
+            self._admission.nesting.add(url, title, partial(unpack, hrefs))
 
     def __len__(self) -> int:
         """The entries that are not done yet."""
         return self._journal.last_entry - self._journal.done
 
+    def begin_with(self, start: Task) -> None:
+        """Queue the start, which is fetched whatever the options say."""
+        self.visited.add(start.key)
+        self._push(start)
+
     def offer(self, links: Iterable[str], like: Task) -> None:
-        """Queue each new URL that is admitted, with the depth, referrer and so on of `like`."""
+        """Queue each new URL that is admitted."""
         if new := list(filter(self.visited.add, links)):
             for url, key in zip(request_form(new), key_form(new), strict=True):
                 self._forget_nofollow(key)
                 if task := self.admit(self.task(url, key, like)):
-                    self.push(task)
+                    self._push(task)
 
     def withhold(self, links: Iterable[str], like: Task) -> None:
         """Leave out nofollow links, until an ordinary link to the same URL turns up."""
@@ -81,11 +89,24 @@ class Frontier:
             return True
         return False
 
+    def is_worth_prefetching(self, hop: Task) -> bool:
+        """Whether the target of a redirect is all but sure to be fetched in its turn.
+
+        An earlier page may yet link to the same URL. That link takes the prefetched answer, unless
+        it spells the URL otherwise or falls beyond `max_pages`.
+        """
+        if not self._journal.done:
+            return False  # The start's redirects may move the scope.
+        if hop.url != hop.key or 2 * self._journal.last_entry + _CAP_MARGIN > self._max_pages:
+            return False
+        return hop.key not in self.visited and not self._admission.refusal(hop)
+
     def task(self, url: str, key: str, like: Task) -> Task:
+        """A task for the URL, with the depth, referrer and so on of `like`."""
         kind = like.kind
         if kind != SITEMAP:
             kind = PAGE if self._scope.crawls(key) else LEAF
-        return Task(url, key, like.depth, like.referrer, kind, like.guarded, like.redirects)
+        return like._replace(url=url, key=key, kind=kind)
 
     def admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""
@@ -102,21 +123,21 @@ class Frontier:
 
     def skip(self, task: Task, reason: str) -> None:
         self._leave_out(task.key, reason)
-        self._see(task.key)
+        self._note_prefix(task.key)
         self._journal.add_skip(task, reason)
 
     def note(self, visit: Visit) -> int:
         """Write down what became of a URL, and give the visit's number."""
-        self._see(visit.key)
+        self._note_prefix(visit.key)
         return self._journal.add_visit(visit)
 
-    def push(self, task: Task) -> None:
+    def _push(self, task: Task) -> None:
         if self._last_loaded == self._journal.last_entry and len(self._head) < HEAD_SIZE:
             self._head.append(task)
             self._last_loaded += 1
         self._journal.add_entry(task)
-        self._admission.count(task.key, task.referrer)
-        self._see(task.key)
+        self._admission.variants.add(task.key, task.referrer)
+        self._note_prefix(task.key)
 
     def pop(self) -> Task | None:
         """The next entry. Call it only between entries, since it may commit."""
@@ -127,7 +148,7 @@ class Frontier:
             self._last_loaded += len(self._head)
         return self._head.popleft() if self._head else None
 
-    def _see(self, key: str) -> None:
+    def _note_prefix(self, key: str) -> None:
         if not self.has_met_prefix:
             self.has_met_prefix = self._scope.covers(key)
 

@@ -10,23 +10,29 @@ from collections import deque
 from collections.abc import Generator, Iterator
 
 from crawler import reasons
-from crawler.engine import seeds, start
 from crawler.engine.frontier import Frontier
 from crawler.engine.outages import OutageWatch
+from crawler.engine.queuing import LinkQueuer
 from crawler.engine.redirects import Redirects
-from crawler.engine.spreading import Spreader
+from crawler.engine.seeds import Seeds
+from crawler.engine.start import StartLoader
 from crawler.errors import CrawlError
 from crawler.fetch.documents import HTML_TYPES
 from crawler.fetch.fetcher import Fetcher
 from crawler.options import Options
 from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
-from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED, Headers, Progress, Record
+from crawler.records import BROKEN, OK, SKIPPED, Headers, Progress, Record
 from crawler.store import Store
 from crawler.store.graph import Graph
 from crawler.store.journal import Journal
 from crawler.store.tables import Visit, pack
-from crawler.tasks import LOOKAHEAD, PAGE, SITEMAP, Fetched, Task
+from crawler.tasks import PAGE, Fetched, Task
+from crawler.urls import without_password
+
+#: Look far enough ahead that one slow host cannot idle the workers. The scheduler caps the
+#: responses that wait.
+LOOKAHEAD = 50_000
 
 
 class _Halt(Exception):
@@ -41,18 +47,21 @@ class Loop:
         self.stopping = False
         self._options = options
         self._checking = checking
-        self._sitemaps = seeds.given_sitemaps(scope, options)
-        self._admission = admission = Admission(scope, options, checking)
-        self.journal = Journal(store, scope, options, checking)
-        self.frontier = Frontier(self.journal, scope, admission)
-        self._graph = Graph(self.journal, is_kept=checking or store.path is not None)
-        self._spreader = Spreader(scope, admission, self.frontier, self._graph)
-        self._redirects = Redirects(self.journal, self.frontier, admission, options)
-        self._fetcher = Fetcher(scope, options, self._redirects.foresee)
+        self._seeds = Seeds(scope, options)
+        self.admission = admission = Admission(scope, options, checking)
+        self.journal = journal = Journal(store, scope, options, checking)
+        self.frontier = Frontier(journal, scope, admission, options.max_pages)
+        self._graph = Graph(journal, is_kept=checking or store.path is not None)
+        self._queuer = LinkQueuer(scope, admission, self.frontier, self._graph)
+        self._redirects = Redirects(self.frontier, admission, options.max_redirects)
+        if journal.resumed:
+            with journal.saved() as saved:
+                for part in self.frontier, self._graph, self._redirects:
+                    part.restore(saved)
+        self.fetcher = Fetcher(scope, options, self._redirects.hop_to_prefetch)
         # Stopping for an outage helps only a crawl that can resume.
         can_wait = store.path is not None and scope.folder is None
-        self._outages = OutageWatch(scope, admission, self.journal.resumed) if can_wait else None
-        self._window: deque[Task] = deque()
+        self._outages = OutageWatch(scope, admission, journal.resumed) if can_wait else None
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
 
@@ -60,55 +69,66 @@ class Loop:
         seconds = time.monotonic() - self._began
         return Progress(self._pages, self._tried, len(self.frontier), self._broken, seconds)
 
-    def is_forbidden(self, url: str) -> bool:
-        return (
-            self._admission.exclusions.match(url)
-            or bool(self.scope.folder and self.scope.folder.is_behind_link(url))
-            or self._fetcher.forbids(url)
-        )
-
     def records(self) -> Generator[Record, None, None]:
         try:
-            yield from self._begin()
+            yield from self._replay() if self.journal.resumed else self._load_start()
             yield from self._drain()
             if not len(self.frontier):
-                self.frontier.offer(seeds.late_seeds(self.scope, self._options), Task("", ""))
+                self.frontier.offer(self._seeds.last_urls(), Task("", ""))
                 self.journal.checkpoint(self.journal.done)
                 yield from self._drain()
             self._finish()
         except _Halt:
             pass
         finally:
-            self._fetcher.close()
+            self.fetcher.close()
             self.journal.commit()
 
-    def _begin(self) -> Iterator[Record]:
-        if self.journal.resumed:
-            for record in self.journal.replay():
-                self._halt_if_stopping()
-                self._count(record)
-                yield record
-        else:
-            task = seeds.first_task(self.scope, self._options, self._admission)
-            self.frontier.visited.add(task.key)
-            self.frontier.push(task)
+    def _replay(self) -> Iterator[Record]:
+        for record in self.journal.replay():
+            self._halt_if_stopping()
+            self._count(record)
+            yield record
+
+    def _load_start(self) -> Iterator[Record]:
+        start = StartLoader(self.scope, self._checking, self._fetch)
+        self.frontier.begin_with(self._seeds.first_task(self.admission))
+        hop = self.frontier.pop()
+        while task := hop:
+            self._halt_if_stopping()
+            fetched = start.judge(task, self._redirects.judge(task, start.load(task)))
+            visit, hop = self._note(task, fetched)
+            if hop:
+                yield self._read(visit, task, fetched)
+                continue
+            fetched, self.error = start.conclude(task, fetched)
+            self._seeds.queue_sitemaps(self.frontier, self.fetcher, fetched.is_public)
+            record = self._read(visit, task, fetched)
+            if not (self.error or self._may_meet_prefix()):
+                self._blame_prefix()
+            yield record
+        if self.error:
+            raise _Halt
+        self.journal.checkpoint(1)
 
     def _drain(self) -> Iterator[Record]:
-        window = self._window
+        window: deque[Task] = deque()
         while True:
             room = min(LOOKAHEAD, (self._options.max_pages or math.inf) - self._tried)
             while len(window) < room and (task := self.frontier.pop()):
                 window.append(task)
-                self._fetcher.ahead(task)
+                self.fetcher.prefetch(task)
             if not window:
                 return
             hop: Task | None = window.popleft()
-            while hop:
-                record, hop = self._visit(hop)
-                if record:
-                    yield record
-            if self.error:
-                raise _Halt
+            while task := hop:
+                self._halt_if_stopping()
+                fetched = self._redirects.judge(task, self._answer(task))
+                if fetched.outcome == SKIPPED:
+                    self.frontier.skip(task, fetched.reason or "")
+                    break
+                visit, hop = self._note(task, fetched)
+                yield self._read(visit, task, fetched)
             self.journal.checkpoint(self.journal.done + 1)
 
     def _finish(self) -> None:
@@ -118,43 +138,15 @@ class Loop:
             self._blame_prefix()
         elif self.scope.is_list and self._tried == 1:
             causes = ", ".join(self.frontier.left_out)
-            self.error = CrawlError(
-                f"nothing was checked: every URL of the list was left out ({causes})"
-            )
+            cause = f"nothing was checked: every URL of the list was left out ({causes})"
+            self.error = CrawlError(cause)
         self.journal.finish(awaits_report=self._checking and not self.error)
         self.complete = not (waiting or self.error)
 
-    def _visit(self, task: Task) -> tuple[Record | None, Task | None]:
-        """Fetch one URL. Give its record, and the hop that it leads on to."""
-        self._halt_if_stopping()
-        if is_start := not self.journal.done:
-            fetched = start.load(self.scope, task, self._fetch, self._checking)
-            fetched = self._redirects.judge(task, fetched)
-            fetched = start.judge(self.scope, task, fetched, self._checking)
-        else:
-            fetch, outages = self._fetch_accepting, self._outages
-            fetched = self._redirects.judge(
-                task, outages.get(task, fetch) if outages else fetch(task)
-            )
-        if fetched.outcome == SKIPPED:
-            self.frontier.skip(task, fetched.reason or "")
-            return None, None
-        number = self.frontier.note(_visit_row(task, fetched, self._graph.is_kept))
-        hop = self._redirects.follow(task, fetched)
-        if start_ends := is_start and hop is None:
-            fetched = self._end_start(task, fetched)
-        record = _record(task, fetched, self._spreader.spread(number, task, fetched))
-        if start_ends and not self.error and not self._may_meet_prefix():
-            self._blame_prefix()
-        self.journal.add_contents(number, record)
-        self._count(record)
-        return record, hop
-
-    def _fetch(self, task: Task) -> Fetched:
-        fetched = self._fetcher.get(task, self._while_waiting)
-        if self._redirects.gates.came_too_early(fetched):
-            fetched = self._fetcher.get(task, self._while_waiting)
-        return fetched
+    def _answer(self, task: Task) -> Fetched:
+        if self._outages:
+            return self._outages.get(task, self._fetch_accepting)
+        return self._fetch_accepting(task)
 
     def _fetch_accepting(self, task: Task) -> Fetched:
         """A 2xx whose body could not be read stays a failure, even under `--accept 200`."""
@@ -163,29 +155,34 @@ class Loop:
             return fetched._replace(outcome=OK, reason=None)
         return fetched
 
-    def _end_start(self, task: Task, fetched: Fetched) -> Fetched:
-        """The start's redirects end here, in a page or in the failure of the whole crawl."""
-        if fetched.location and fetched.page is None:
-            reason = f"it redirects to {fetched.location}, which the options leave out"
-            fetched = fetched._replace(outcome=UNVERIFIED, reason=reason)
-        # A local start that refreshes has been read, and its target is just a link.
-        if fetched.outcome != OK and not (self.scope.folder and task.redirects):
-            self.error = start.load_failure(self.scope, task.url, fetched.reason)
-        self.frontier.offer(self._sitemaps, Task("", "", kind=SITEMAP))
-        if "" in self._options.sitemaps:
-            listed = self._fetcher.listed_sitemaps(self.scope.home)
-            urls, source = seeds.own_sitemaps(self.scope, listed)
-            self.frontier.offer(urls, Task("", "", 0, source, SITEMAP, fetched.public))
+    def _fetch(self, task: Task) -> Fetched:
+        fetched = self.fetcher.get(task, self._while_waiting)
+        if self._redirects.gates.came_too_early(fetched):
+            fetched = self.fetcher.get(task, self._while_waiting)
         return fetched
+
+    def _note(self, task: Task, fetched: Fetched) -> tuple[int, Task | None]:
+        """Write an answer down. Give the number of its visit, and the hop that it leads on to."""
+        visit = self.frontier.note(_visit_row(task, fetched, self._graph.is_kept))
+        return visit, self._redirects.follow(task, fetched)
+
+    def _read(self, visit: int, task: Task, fetched: Fetched) -> Record:
+        """Queue the links of an answer, and give its record."""
+        record = _record(task, fetched, self._queuer.queue_links(visit, task, fetched))
+        self.journal.add_contents(visit, record)
+        self._count(record)
+        return record
 
     def _may_meet_prefix(self) -> bool:
         """What a sitemap lists is not known yet, so with one the answer waits for `_finish`."""
         if self.frontier.has_met_prefix or self._options.sitemaps:
             return True
-        return any(map(self.scope.covers, seeds.folder_pages(self.scope, self._options)))
+        return any(map(self.scope.covers, self._seeds.folder_pages()))
 
     def _blame_prefix(self) -> None:
-        self.error = start.prefix_failure(self.scope)
+        start = without_password(self.scope.start.url)
+        cause = f"the prefix {self.scope.prefix} covers neither {start} nor any of its links"
+        self.error = CrawlError(cause, "check its spelling", "prefix")
 
     def _count(self, record: Record) -> None:
         self._tried += not record.redirects

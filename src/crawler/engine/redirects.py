@@ -1,130 +1,104 @@
 """Decides where a redirect or a meta refresh leads, one hop at a time."""
 
-import math
+import time
+from collections.abc import Sequence
 
 from crawler import reasons
 from crawler.engine.frontier import Frontier
-from crawler.options import Options
 from crawler.policy.admission import Admission
-from crawler.policy.sign_on import Gates
 from crawler.records import BROKEN, UNVERIFIED
-from crawler.store.journal import Journal
 from crawler.store.saved import SavedCrawl
 from crawler.store.tables import unpack
-from crawler.tasks import Fetched, Task
+from crawler.tasks import Document, Fetched, Redirect, Task
 from crawler.urls import key_form, request_form, storable
 
 #: A page that refreshes later than this is meant to be read, so its target is only queued.
 REFRESH_SECONDS = 10
 _TEMPORARY = (302, 303, 307)
-#: The page cap is near unless the queue can double and take this many more. See `foresee`.
-_CAP_MARGIN = 1000
 
 
 class Redirects:
-    def __init__(
-        self, journal: Journal, frontier: Frontier, admission: Admission, options: Options
-    ) -> None:
-        self._journal = journal
+    def __init__(self, frontier: Frontier, admission: Admission, limit: int) -> None:
         self._frontier = frontier
         self._admission = admission
-        self._limit = options.max_redirects
-        self._cap = options.max_pages or math.inf
-        #: Whether any hop of the current chain has set a cookie.
-        self._has_cookie = False
-        self.gates = Gates()
+        self._limit = limit
+        self.gates = CookieGates()
         # Each redirect is asked for once, so a loop may be spread over several queue entries.
         self._targets: dict[str, str] = {}
-        if journal.resumed:
-            with journal.saved() as saved:
-                self._restore(saved)
 
-    def _restore(self, saved: SavedCrawl) -> None:
+    def restore(self, saved: SavedCrawl) -> None:
         self._targets = {each.key: key_form(each.location or "") for each in saved.redirects()}
         for visit in saved.ends_of_redirects():
             self.gates.learn(visit.key, unpack(visit.redirects))
 
     def judge(self, task: Task, fetched: Fetched) -> Fetched:
-        """Set `location` if there is a hop to follow, or the failure if it must not be followed."""
-        self._has_cookie = fetched.sets_cookie or (self._has_cookie and bool(task.redirects))
-        self._targets.pop(task.key, None)
-        if task.redirects and 200 <= (fetched.status or 0) < 300:
-            self.gates.learn(task.key, task.redirects)
+        """The answer with `location` set if there is a hop, or as a failure if the hop is bad."""
         location = _destination(task, fetched)
         if location is None:
             return fetched
         if self._admission.is_sign_on(task.url, location):
             return fetched.failed(UNVERIFIED, reasons.SIGN_ON)
-        key = key_form(location)
-        if fetched.page is None:
-            if self._leads_back(key, task.key) and not self._may_come_back(task, location):
-                return fetched.failed(BROKEN, reasons.REDIRECT_LOOP)
-            self._targets[task.key] = key
+        is_loop = fetched.page is None and self._leads_back(key_form(location), task.key)
+        if is_loop and not self._may_come_back(self._hop(task, fetched, location)):
+            return fetched.failed(BROKEN, reasons.REDIRECT_LOOP)
         if len(task.redirects) >= self._limit:
             return fetched.failed(BROKEN, reasons.TOO_MANY_REDIRECTS)
         return fetched._replace(location=location)
 
-    def follow(self, task: Task, fetched: Fetched) -> Task | None:
+    def follow(self, task: Task, judged: Fetched) -> Task | None:
         """The hop to fetch now. None if its URL is refused, or is fetched at another time."""
-        if fetched.location is None:
+        self._targets.pop(task.key, None)
+        if task.redirects and 200 <= (judged.status or 0) < 300:
+            self.gates.learn(task.key, task.redirects)
+        if judged.location is None:
             return None
-        hop = self._hop(task, fetched, fetched.location)
+        hop = self._hop(task, judged, judged.location)
+        if judged.page is None:
+            self._targets[task.key] = hop.key
         if self._frontier.claim(hop):
             return self._frontier.admit(hop)
-        again = None if fetched.page else self._repeated_hop(task, fetched, hop)
+        again = None if judged.page else self._repeated_hop(task, judged, hop)
         # A URL that this chain has already fetched was admitted then. Any other is judged now.
         if again and (again.url in again.redirects or not self._admission.refusal(again)):
             return again
         return None
 
-    def _repeated_hop(self, task: Task, fetched: Fetched, hop: Task) -> Task | None:
+    def hop_to_prefetch(self, task: Task, fetched: Fetched) -> Task | None:
+        """The hop of an answer that is still waiting for its turn. This changes nothing."""
+        location = self.judge(task, fetched).location
+        hop = None if location is None else self._hop(task, fetched, location)
+        return hop if hop and self._frontier.is_worth_prefetching(hop) else None
+
+    def _repeated_hop(self, task: Task, judged: Fetched, hop: Task) -> Task | None:
         """What to fetch, if anything, for a redirect to a URL that has been seen before."""
-        chain = _chain_keys(task)
-        if self._may_come_back(task, hop.url) or (hop.key in self.gates and hop.key not in chain):
+        if self._may_come_back(hop):
             return hop
         # A login page may set its cookie and then redirect to the home page, and not back to the
         # page that was wanted. That page is asked for again, now with the cookie.
-        if task.redirects and fetched.status in _TEMPORARY and self._is_gated(chain, chain[0]):
-            return self._hop(task, fetched, task.redirects[0])
+        if task.redirects and judged.status in _TEMPORARY:
+            first = self._hop(task, judged, task.redirects[0])
+            return first if self._may_come_back(first) else None
         return None
 
-    def foresee(self, task: Task, fetched: Fetched) -> Task | None:
-        """The hop that `follow` will give, so that it can be fetched ahead. It changes nothing.
+    def _may_come_back(self, hop: Task) -> bool:
+        """Whether to ask again for a URL that has been seen.
 
-        A page earlier in the queue may yet link to the same URL. The link then takes the answer
-        that was fetched ahead, unless it is spelled otherwise or falls beyond the page cap. So no
-        hop is given that is oddly spelled or near the cap, since that request might be wasted.
+        Each chain may pass a cookie gate. It may also return to one of its own URLs: once with a
+        cookie, or in another spelling, as `~a` after `%7Ea`.
         """
-        if not self._journal.done:
-            return None  # The start's hops may move the scope, and nothing else is waiting.
-        if 2 * self._journal.last_entry + _CAP_MARGIN > self._cap:
-            return None
-        location = _destination(task, fetched)
-        if location is None or len(task.redirects) >= self._limit:
-            return None
-        hop = self._hop(task, fetched, location)
-        if hop.url != hop.key or hop.key in self._frontier.visited:
-            return None
-        if self._admission.is_sign_on(task.url, location) or self._admission.refusal(hop):
-            return None
-        return hop
+        visits = key_form(list(hop.redirects)).count(hop.key)
+        if not visits:
+            return hop.key in self.gates
+        return (hop.has_cookie and visits == 1) or hop.url not in hop.redirects
 
     def _hop(self, task: Task, fetched: Fetched, location: str) -> Task:
+        sets_cookie = isinstance(fetched.detail, Redirect) and fetched.detail.sets_cookie
         like = task._replace(
-            guarded=fetched.public,
+            public_only=fetched.is_public,
             redirects=(*task.redirects, task.url),
+            has_cookie=task.has_cookie or sets_cookie,
         )
         return self._frontier.task(request_form(location), key_form(location), like)
-
-    def _may_come_back(self, task: Task, location: str) -> bool:
-        """Whether to ask again for a URL of this chain: with a cookie, or as `~a` after `%7Ea`."""
-        chain, key = _chain_keys(task), key_form(location)
-        is_respelled = key in chain and request_form(location) not in (*task.redirects, task.url)
-        return is_respelled or self._is_gated(chain, key)
-
-    def _is_gated(self, chain: list[str], key: str) -> bool:
-        """A chain that has been given a cookie may come back to one of its URLs, once."""
-        return self._has_cookie and chain.count(key) == 1
 
     def _leads_back(self, key: str, source: str) -> bool:
         for _ in range(self._limit + 1):
@@ -134,14 +108,37 @@ class Redirects:
         return False
 
 
-def _chain_keys(task: Task) -> list[str]:
-    return [*map(key_form, task.redirects), task.key]
+class CookieGates:
+    """URLs that a page redirects to, which set a cookie and then let the visitor back in.
+
+    A gate is known by its path, since its query often names the page to go back to.
+    """
+
+    def __init__(self) -> None:
+        self._passed_at: dict[str, float] = {}
+
+    def learn(self, key: str, redirects: Sequence[str]) -> None:
+        """A chain has ended at `key`. If it was there before, the URLs in between are gates."""
+        keys = key_form(list(redirects))
+        if key in keys:
+            gates = (gate.partition("?")[0] for gate in keys[keys.index(key) :] if gate != key)
+            self._passed_at.update(dict.fromkeys(gates, time.monotonic()))
+
+    def __contains__(self, key: str) -> bool:
+        return key.partition("?")[0] in self._passed_at
+
+    def came_too_early(self, fetched: Fetched) -> bool:
+        """Whether this redirect to a gate was prefetched, before the gate's cookie had come."""
+        if not (fetched.location and isinstance(fetched.detail, Redirect)):
+            return False
+        passed_at = self._passed_at.get(key_form(fetched.location).partition("?")[0])
+        return passed_at is not None and fetched.detail.asked_at < passed_at
 
 
 def _destination(task: Task, fetched: Fetched) -> str | None:
-    if fetched.page is None:
+    if not isinstance(fetched.detail, Document):
         return fetched.location and storable(fetched.location)
-    refresh = fetched.refresh
+    refresh = fetched.detail.refresh
     if refresh is None or refresh.url is None or refresh.delay > REFRESH_SECONDS:
         return None
     target = storable(refresh.url)

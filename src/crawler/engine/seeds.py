@@ -3,60 +3,66 @@
 from collections.abc import Iterator
 from itertools import filterfalse
 
+from crawler.engine.frontier import Frontier
 from crawler.errors import CrawlError
+from crawler.fetch.fetcher import Fetcher
 from crawler.options import Options
 from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.policy.start import locate
-from crawler.tasks import Task
+from crawler.tasks import SITEMAP, Task
 from crawler.urls import WEB, key_form, origin, request_form, storable
 from urlcore import InvalidURL, canonicalize
 
 
-def first_task(scope: Scope, options: Options, admission: Admission) -> Task:
-    url = scope.start.url
-    if scope.folder:
-        url = scope.folder.file_url(url)
-        if url.endswith("/"):  # The folder has no index.html.
-            pages = (Task(page, page) for page in folder_pages(scope, options))
-            return next(filterfalse(admission.refusal, pages), Task(url, url))
-    return Task(url, key_form(url))
+class Seeds:
+    def __init__(self, scope: Scope, options: Options) -> None:
+        self._scope = scope
+        self._options = options
+        self._given_sitemaps = list(map(self._sitemap_url, filter(None, options.sitemaps)))
 
+    def first_task(self, admission: Admission) -> Task:
+        url, folder = self._scope.start.url, self._scope.folder
+        if folder:
+            url = folder.file_url(url)
+            if url.endswith("/"):  # The folder has no index.html.
+                pages = (Task(page, page) for page in self.folder_pages())
+                return next(filterfalse(admission.refusal, pages), Task(url, url))
+        return Task(url, key_form(url))
 
-def folder_pages(scope: Scope, options: Options) -> Iterator[str]:
-    """Every HTML file, if the start is a folder and its unlinked pages are wanted too."""
-    if options.every_file and scope.folder and scope.start.directory:
-        yield from scope.folder.pages(scope.start.directory)
+    def folder_pages(self) -> Iterator[str]:
+        """Every HTML file, if the start is a folder and its unlinked pages are wanted too."""
+        start = self._scope.start
+        if self._options.every_file and start.folder and start.directory:
+            yield from start.folder.pages(start.directory)
 
+    def last_urls(self) -> Iterator[str]:
+        """What to try once no link leads anywhere new."""
+        yield from self.folder_pages()
+        yield from filter(None, (canonicalize(url, errors="null") for url in self._options.revisit))
 
-def late_seeds(scope: Scope, options: Options) -> Iterator[str]:
-    """What to try once no link leads anywhere new."""
-    yield from folder_pages(scope, options)
-    yield from filter(None, (canonicalize(url, errors="null") for url in options.revisit))
+    def queue_sitemaps(self, frontier: Frontier, fetcher: Fetcher, public_only: bool) -> None:
+        """Queue the sitemaps that the user named. "" stands for the site's own."""
+        frontier.offer(self._given_sitemaps, Task("", "", kind=SITEMAP))
+        if "" not in self._options.sitemaps:
+            return
+        scope, like = self._scope, Task("", "", kind=SITEMAP, public_only=public_only)
+        top = scope.folder.url if scope.folder else origin(scope.home)
+        listed = canonicalize(fetcher.listed_sitemaps(scope.home), top, errors="null")
+        if urls := [storable(url) for url in listed if url]:
+            frontier.offer(urls, like._replace(referrer=top + "robots.txt"))
+        else:
+            frontier.offer([top + "sitemap.xml"], like)
 
-
-def given_sitemaps(scope: Scope, options: Options) -> list[str]:
-    """The URLs of the sitemaps that the user named."""
-    urls = []
-    for text in filter(None, options.sitemaps):
-        place = locate(text)
-        if place.startswith(WEB):
-            urls.append(request_form(place))
-        elif scope.folder is None:
+    def _sitemap_url(self, text: str) -> str:
+        location, folder = locate(text), self._scope.folder
+        if location.startswith(WEB):
+            return request_form(location)
+        if folder is None:
             try:
-                urls.append(request_form(text, scope.start.url))
+                return request_form(text, self._scope.start.url)
             except InvalidURL as error:
                 raise CrawlError(f"{{option}}: {error}", option="sitemaps") from None
-        elif place.startswith(scope.folder.root):
-            urls.append(scope.folder.url_of(place))
-        else:
-            raise CrawlError(f"the sitemap {place} lies outside the folder {scope.folder.root}")
-    return urls
-
-
-def own_sitemaps(scope: Scope, listed: list[str]) -> tuple[list[str], str | None]:
-    """The sitemaps that robots.txt lists, and that file's URL; or else the usual place and None."""
-    top = scope.folder.url if scope.folder else origin(scope.home)
-    if urls := list(filter(None, (canonicalize(text, top, errors="null") for text in listed))):
-        return list(map(storable, urls)), top + "robots.txt"
-    return [top + "sitemap.xml"], None
+        if not location.startswith(folder.root):
+            raise CrawlError(f"the sitemap {location} lies outside the folder {folder.root}")
+        return folder.url_of(location)

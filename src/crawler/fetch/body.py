@@ -10,7 +10,7 @@ from crawler.fetch.documents import HTML, Hints, read_document
 from crawler.fetch.links import TOO_MANY_LINKS
 from crawler.options import Options
 from crawler.records import BROKEN, OK, UNVERIFIED
-from crawler.tasks import PAGE, ROBOTS, SITEMAP, Fetched, Task
+from crawler.tasks import PAGE, ROBOTS, SITEMAP, Document, Fetched, RobotsFile, Sitemap, Task
 from urlcore import TooManyLinks
 
 ROBOTS_BYTES = 1 << 20
@@ -32,7 +32,7 @@ def read_body(
         return head
     try:
         if task.kind == ROBOTS:
-            return head._replace(robots=_robots_text(chunks))
+            return head._replace(detail=RobotsFile(_robots_text(chunks)))
         if options.body:
             head = head._replace(body=(body := joined(limited)))
             limited = iter((body,))
@@ -53,10 +53,10 @@ def memory_held(task: Task, fetched: Fetched) -> int:
     page = fetched.page if task.kind == PAGE else None
     text = page.text if page else None
     size = sys.getsizeof(fetched.page) + len(fetched.body or b"") + len(text or "")
-    size += sum(_LINK_BYTES + len(href) for href, _ in fetched.invalid)
-    for source in (page, fetched.links, fetched.sitemap):
-        if source is not None:
-            size += _LINK_BYTES * len(source.urls) + 2 * sum(map(len, source.urls))
+    if isinstance(found := fetched.detail, Document | Sitemap):
+        size += sum(_LINK_BYTES + len(href) for href, _ in found.invalid)
+        for urls in (found.links.urls, page.urls if page else ()):
+            size += _LINK_BYTES * len(urls) + 2 * sum(map(len, urls))
     return size
 
 
@@ -68,13 +68,13 @@ def _robots_text(chunks: Iterator[bytes]) -> str:
             # Cut at the end of a line, since half a rule would mean something else.
             del body[max(body.rfind(end, 0, ROBOTS_BYTES) for end in b"\r\n") + 1 :]
             break
-    return body.decode("utf-8-sig", "replace")
+    return body.decode("utf-8-sig", "surrogateescape")
 
 
 def _read_sitemap(task: Task, head: Fetched, chunks: Iterator[bytes], room: int) -> Fetched:
     from crawler.fetch.sitemaps import BadSitemap, read_sitemap
 
     try:
-        return head._replace(sitemap=read_sitemap(task.url, chunks, room))
+        return head._replace(detail=read_sitemap(task.url, chunks, room))
     except BadSitemap as error:
         return head._replace(outcome=BROKEN, reason=f"not a sitemap: {error}")

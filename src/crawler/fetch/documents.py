@@ -8,7 +8,7 @@ from crawler.fetch.chunks import joined
 from crawler.fetch.css import css_links, decode_stylesheet
 from crawler.fetch.links import LinkCollector, loads_something
 from crawler.options import Options
-from crawler.tasks import PAGE, Fetched, Task
+from crawler.tasks import PAGE, Document, Fetched, Task
 from crawler.urls import WEB, origin
 from urlcore import LinkScanner, Page, Refresh, decode_text
 
@@ -56,13 +56,10 @@ def read_document(
     elif kind == CSS and options.assets and (is_crawled or hints.is_own):
         css = decode_stylesheet(joined(chunks), hints.charset)
         found.resolve(_empty_page(task.url, hints), css_links(css))
-    refresh = _refresh_header(found, task.url, hints)
-    return head._replace(
-        page=page,
-        links=found.links if found.links.urls else None,
-        invalid=found.invalid,
-        refresh=(refresh or page.refresh) if page else None,
-    )
+    else:
+        return head
+    refresh = (_refresh_header(found, task.url, hints) or page.refresh) if page else None
+    return head._replace(detail=Document(page, found.links, found.invalid, refresh))
 
 
 def _scan(

@@ -22,7 +22,7 @@ class Fetcher:
         # With a start on the web, bad headers or cookies are refused before anything else is done.
         self._scheduler = None if scope.folder else self._new_scheduler()
 
-    def ahead(self, task: Task) -> None:
+    def prefetch(self, task: Task) -> None:
         """Say that `task` will be wanted, after those named before it."""
         if not (self._scope.folder and self._scope.folder.holds(task.key)):
             self._web().add(task)

@@ -3,31 +3,14 @@
 robots.txt and private addresses need the network, so the fetcher applies those two.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable
-
 from crawler import reasons
 from crawler.options import Options
 from crawler.policy.exclusions import Exclusions
 from crawler.policy.scope import Scope
-from crawler.policy.traps import Nesting
+from crawler.policy.sign_on import is_logout, leads_to_sign_on
+from crawler.policy.traps import Nesting, QueryVariants, repeated_segments
 from crawler.tasks import LEAF, SITEMAP, Task
-from crawler.urls import LONGEST_FETCHED, WEB, origin, repeated_segments
-
-#: Each path has an allowance of query variants. A variant that another variant links to, as in a
-#: calendar, costs this many times as much as one that another path links to, as in a shop's list.
-OTHER_PATH_DISCOUNT = 50
-
-# The word ends where no letter follows, or where a new one begins, as in LogoutServlet.
-_LOGOUT = (
-    r"(?i:(?:log|sign)(?:out|off)|(?<![a-z])(?:log|sign)(?:[-_+]|%20)(?:out|off))"
-    r"(?:(?![A-Za-z])|(?=[A-Z][a-z]))"
-)
-_SIGN_ON = (
-    r"(?<![a-z])(?:(?:log|sign)[-_]?[io]n|sso|saml|o?auth|authori[sz]e|authenticate|sessions?/new)"
-    r"(?![a-z])"
-)
+from crawler.urls import LONGEST_FETCHED, WEB, origin
 
 
 class Admission:
@@ -37,9 +20,8 @@ class Admission:
         self._checking = checking
         self.exclusions = Exclusions(options.exclude, scope.folder)
         self._longest = min(options.max_url_length, LONGEST_FETCHED)
-        self._variants: Counter[str] = Counter()
-        self._nesting = Nesting(options.max_variants)
-        self._dead_end = ""
+        self.variants = QueryVariants(options.max_variants)
+        self.nesting = Nesting(options.max_variants)
 
     def refusal(self, task: Task) -> str | None:
         """Why the URL is not to be fetched, or None if it is."""
@@ -58,7 +40,7 @@ class Admission:
             return reasons.OUTSIDE_PREFIX
         if task.kind == SITEMAP and not self._is_our_sitemap(task):
             return reasons.OUTSIDE_PREFIX
-        if scope.credentials and re.search(_LOGOUT, key.removeprefix(origin(key))):
+        if scope.credentials and is_logout(key):
             return reasons.LOGOUT
         if options.max_depth is not None and task.depth > options.max_depth:
             return reasons.TOO_DEEP
@@ -67,23 +49,11 @@ class Admission:
         path, has_query, _ = key.partition("?")
         if task.kind != LEAF and self._repeats(path) > options.max_repeats:
             return reasons.REPEATING_PATH
-        if task.kind != LEAF and task.referrer == self._dead_end:
+        if task.kind != LEAF and task.referrer == self.nesting.dead_end:
             return reasons.NESTING_PAGE
-        if has_query and self._variants[path] > options.max_variants * OTHER_PATH_DISCOUNT:
+        if has_query and self.variants.are_too_many(path):
             return reasons.QUERY_VARIANTS
         return None
-
-    def count(self, key: str, referrer: str | None) -> None:
-        """Charge an admitted URL to its path's allowance of query variants."""
-        path, has_query, _ = key.partition("?")
-        if has_query:
-            leads_on = referrer is not None and referrer.startswith(path + "?")
-            self._variants[path] += OTHER_PATH_DISCOUNT if leads_on else 1
-
-    def see_page(self, url: str, title: str, hrefs: Callable[[], list[str]]) -> None:
-        """Take note of a page before its links are judged. `hrefs` is seldom called."""
-        if self._nesting.is_dead_end(url, title, hrefs):
-            self._dead_end = url
 
     def is_sign_on(self, source: str, location: str) -> bool:
         """Whether a redirect says that our credentials were not accepted."""
@@ -104,11 +74,3 @@ class Admission:
 
     def _repeats(self, path: str) -> int:
         return repeated_segments(path.removeprefix(self._scope.prefix))
-
-
-def leads_to_sign_on(source: str, location: str) -> bool:
-    return bool(_sign_on_words(location) - _sign_on_words(source))
-
-
-def _sign_on_words(url: str) -> set[str]:
-    return set(re.findall(_SIGN_ON, url.partition("?")[0].lower()))

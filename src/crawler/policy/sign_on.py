@@ -1,36 +1,27 @@
-"""Cookie gates: URLs that a page redirects to, which give a cookie and let the visitor back in."""
+"""Recognises sign-on pages and logout links, by the words in their URLs."""
 
-import time
-from collections.abc import Sequence
+import re
 
-from crawler.tasks import Fetched
-from crawler.urls import key_form
+from crawler.urls import origin
 
-
-class Gates:
-    """The gates that have been passed. Any number of other pages may lie behind each."""
-
-    def __init__(self) -> None:
-        self._passed_at: dict[str, float] = {}
-
-    def learn(self, key: str, redirects: Sequence[str]) -> None:
-        """A chain has ended at `key`. If it was there before, the URLs in between are gates."""
-        keys = key_form(list(redirects))
-        if key in keys:
-            gates = (_path(gate) for gate in keys[keys.index(key) :] if gate != key)
-            self._passed_at.update(dict.fromkeys(gates, time.monotonic()))
-
-    def __contains__(self, key: str) -> bool:
-        return _path(key) in self._passed_at
-
-    def came_too_early(self, fetched: Fetched) -> bool:
-        """Whether this redirect to a gate was fetched ahead, before the gate's cookie had come."""
-        if not self._passed_at or fetched.location is None:
-            return False
-        passed_at = self._passed_at.get(_path(key_form(fetched.location)))
-        return passed_at is not None and fetched.asked_at < passed_at
+# The word ends where no letter follows, or where a new one begins, as in LogoutServlet.
+_LOGOUT = (
+    r"(?i:(?:log|sign)(?:out|off)|(?<![a-z])(?:log|sign)(?:[-_+]|%20)(?:out|off))"
+    r"(?:(?![A-Za-z])|(?=[A-Z][a-z]))"
+)
+_SIGN_ON = (
+    r"(?<![a-z])(?:(?:log|sign)[-_]?[io]n|sso|saml|o?auth|authori[sz]e|authenticate|sessions?/new)"
+    r"(?![a-z])"
+)
 
 
-def _path(key: str) -> str:
-    """A gate is known by its path, since its query often names the page to go back to."""
-    return key.partition("?")[0]
+def is_logout(url: str) -> bool:
+    return re.search(_LOGOUT, url.removeprefix(origin(url))) is not None
+
+
+def leads_to_sign_on(source: str, location: str) -> bool:
+    return bool(_sign_on_words(location) - _sign_on_words(source))
+
+
+def _sign_on_words(url: str) -> set[str]:
+    return set(re.findall(_SIGN_ON, url.partition("?")[0].lower()))

@@ -6,9 +6,8 @@ from typing import TextIO
 from crawler.policy.local_site import Folder
 from crawler.printable import printable
 from crawler.records import BROKEN, Finding, Report
-from crawler.report.names import PageNames
-from crawler.report.places import FIRST_PLACES, details, findings, heading, place
 from crawler.report.summary import gap_lines, summary_lines
+from crawler.report.wording import FIRST_PLACES, PageNames, details, findings, heading, place
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

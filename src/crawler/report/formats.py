@@ -6,9 +6,8 @@ from crawler.policy.local_site import Folder
 from crawler.printable import csv_cell
 from crawler.records import Finding, Referrer, Report
 from crawler.report.ci import write_github, write_junit
-from crawler.report.names import PageNames
-from crawler.report.places import details, findings, heading
 from crawler.report.summary import summary_lines
+from crawler.report.wording import PageNames, details, findings, heading
 
 
 class Format(Protocol):

@@ -1,12 +1,12 @@
 """The link graph: one packed row for each page, and one row for each distinct link."""
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import TypeVar
 
 from crawler.records import Referrer
 from crawler.store.journal import Journal
-from crawler.tasks import Fetched, Links, Sitemap
+from crawler.store.saved import SavedCrawl
+from crawler.tasks import Document, Links, Sitemap
 from crawler.urls import all_storable, key_form, shortened
 from urlcore import Page, VisitedSet, hide_password
 
@@ -14,7 +14,6 @@ from urlcore import Page, VisitedSet, hide_password
 _INVALID_CHARACTERS = 2000
 
 T = TypeVar("T")
-Source = Page | Sitemap | Links
 
 
 class Graph:
@@ -23,13 +22,14 @@ class Graph:
         self._journal = journal
         self.is_kept = is_kept
         self._seen = VisitedSet()
-        if journal.resumed:
-            with journal.saved() as saved:
-                for url in saved.links():
-                    self._seen.add(url)
 
-    def add(self, visit: int, url: str, sources: Sequence[Source]) -> list[str]:
+    def restore(self, saved: SavedCrawl) -> None:
+        for url in saved.links():
+            self._seen.add(url)
+
+    def add(self, visit: int, url: str, page: Page | None, body: Document | Sitemap) -> list[str]:
         """Take in the links of one URL's body, and give those that no earlier body had."""
+        sources: list[Page | Links] = [page, body.links] if page else [body.links]
         found = _joined([each.urls for each in sources])
         urls = all_storable(found)
         new = list(filter(self._seen.add, urls))
@@ -42,21 +42,16 @@ class Graph:
             lines = _joined([each.lines for each in sources])
             self._journal.add_links(visit, url, urls, hrefs, lines)
             self._journal.add_new_links(visit, new, key_form(new))
-        return new
-
-    def add_invalid(self, url: str, fetched: Fetched) -> None:
-        """Take in the links that do not parse. An oversized inline image is not a fault."""
-        if not self.is_kept:
-            return
-        in_page = fetched.page.invalid_links if fetched.page else []
-        for href, line in (*((link.href, link.line) for link in in_page), *fetched.invalid):
-            if href.lstrip()[:5].lower() != "data:":
+        in_page = [(link.href, link.line) for link in page.invalid_links] if page else []
+        for href, line in (*in_page, *body.invalid):
+            if href.lstrip()[:5].lower() != "data:":  # An oversized inline image is not a fault.
                 shown = shortened(hide_password(href), _INVALID_CHARACTERS)
                 self._journal.add_invalid_link(Referrer(url, shown, line))
+        return new
 
 
 def _joined(lists: list[list[T]]) -> list[T]:
-    return lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
+    return lists[0] if not any(lists[1:]) else list(chain.from_iterable(lists))
 
 
 def _storable_href(href: str, url: str, stored_url: str) -> str:

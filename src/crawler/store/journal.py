@@ -93,7 +93,7 @@ class Journal:
 
     def add_entry(self, task: Task) -> None:
         self.last_entry += 1
-        self._rows["crawl_queue"].append((self.last_entry, *task[:-1]))
+        self._rows["crawl_queue"].append((self.last_entry, *task[:6]))
 
     def add_visit(self, visit: Visit) -> int:
         """Write down what became of a URL, and give the visit's number."""

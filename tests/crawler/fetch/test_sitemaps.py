@@ -66,7 +66,7 @@ def test_a_missing_sitemap_is_blamed_on_robots_txt_or_on_no_page(serve):
 
 
 def entries(body, max_bytes=2**26):
-    found = read_sitemap("http://site.test/map", iter([body]), max_bytes)
+    found = read_sitemap("http://site.test/map", iter([body]), max_bytes).links
     return [url.removeprefix("http://site.test") for url in found.urls], found.lines
 
 

@@ -11,7 +11,7 @@ import requests
 import urllib3
 
 from crawler import reasons
-from crawler.fetch.body import memory_held, read_body
+from crawler.fetch.body import read_body
 from crawler.fetch.documents import Hints
 from crawler.fetch.http import codings, failures, headers, proxies, sessions, transport
 from crawler.fetch.http.addresses import HostResolver
@@ -20,7 +20,7 @@ from crawler.fetch.http.transport import Attempt
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, SKIPPED, UNVERIFIED
-from crawler.tasks import Fetched, Task
+from crawler.tasks import Fetched, Redirect, Task
 from crawler.urls import origin
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -70,7 +70,7 @@ class Client:
         is_ours = not (session and sessions.sends_for_itself(session, task.url))
         must_exist = is_ours and route.proxy is None
         addresses = self._resolver.look_up(route.host, route.port, must_exist=must_exist)
-        if task.guarded and self.is_known_private(site):
+        if task.public_only and self.is_known_private(site):
             return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
         if route.proxy and (reason := proxies.why_unusable(route.proxy, site, is_ours)):
             return Fetched(None, UNVERIFIED, reason)
@@ -78,9 +78,7 @@ class Client:
         try:
             fetched = self._read(task, response, attempt)
             transport.take_small_body(response)
-            return fetched._replace(
-                public=not addresses.all_private, size=memory_held(task, fetched)
-            )
+            return fetched._replace(is_public=not addresses.all_private)
         finally:
             attempt.sock = None
             if response.raw is not None:
@@ -123,10 +121,8 @@ class Client:
             location = headers.location(values("Location"), task.url)
             if location is None:
                 return Fetched(status, BROKEN, f"{status} with no valid Location", headers=kept)
-            sets_cookie, began = bool(values("Set-Cookie")), attempt.began
-            return Fetched(
-                status, location=location, headers=kept, sets_cookie=sets_cookie, asked_at=began
-            )
+            detail = Redirect(bool(values("Set-Cookie")), attempt.began)
+            return Fetched(status, detail=detail, location=location, headers=kept)
         media_type, charset = headers.content_type(values("Content-Type"))
         if status == 202 and values("X-Amzn-Waf-Action"):  # Other firewalls answer 403 or 503.
             head = Fetched(status, UNVERIFIED, reasons.CHALLENGE)

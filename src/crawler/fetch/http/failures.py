@@ -16,14 +16,14 @@ import urllib3.exceptions
 from crawler import reasons
 from crawler.fetch.chunks import WRONG_CODING
 from crawler.records import BROKEN, UNVERIFIED
-from crawler.tasks import Fetched
+from crawler.tasks import Fetched, Transient
 
 #: The host wants fewer requests.
 BUSY = (429, 503)
 #: These turn the client away, and say nothing of whether the page exists.
 _TURNED_AWAY = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, 504)
 #: 520 to 524 are Cloudflare's forms of 502.
-_PASSING = (408, 425, 500, 502, 504, *BUSY, *range(520, 525))
+_TRANSIENT = (408, 425, 500, 502, 504, *BUSY, *range(520, 525))
 
 TIMED_OUT = Fetched(None, UNVERIFIED, reasons.TIMEOUT)
 
@@ -31,9 +31,8 @@ TIMED_OUT = Fetched(None, UNVERIFIED, reasons.TIMEOUT)
 def failed_status(status: int, retry_after: str | None) -> Fetched:
     outcome = UNVERIFIED if status in _TURNED_AWAY or not 200 <= status < 600 else BROKEN
     reason = f"{status} {http.client.responses.get(status, 'from the server')}"
-    return Fetched(
-        status, outcome, reason, passing=status in _PASSING, retry_after=_seconds(retry_after)
-    )
+    detail = Transient(_seconds(retry_after)) if status in _TRANSIENT else None
+    return Fetched(status, outcome, reason, detail)
 
 
 def failed_request(error: Exception) -> Fetched:
@@ -45,7 +44,7 @@ def failed_request(error: Exception) -> Fetched:
     if caused_by(requests.exceptions.ProxyError, requests.exceptions.InvalidProxyURL):
         if caused_by(ssl.SSLCertVerificationError):
             return Fetched(None, UNVERIFIED, "the proxy's TLS certificate is not trusted")
-        return Fetched(None, UNVERIFIED, "the proxy cannot be used", passing=True)
+        return Fetched(None, UNVERIFIED, "the proxy cannot be used", Transient())
     if caused_by(TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
         return TIMED_OUT
     if cause := caused_by(ssl.SSLCertVerificationError):
@@ -55,21 +54,21 @@ def failed_request(error: Exception) -> Fetched:
         return Fetched(None, BROKEN, f"TLS failed: {getattr(cause, 'reason', 'no reason given')}")
     if isinstance(cause := caused_by(socket.gaierror), OSError):
         if cause.errno == socket.EAI_AGAIN:
-            return Fetched(None, UNVERIFIED, "the name server does not answer", passing=True)
-        return Fetched(None, BROKEN, "host not found")
+            return Fetched(None, UNVERIFIED, "the name server does not answer", Transient())
+        return Fetched(None, BROKEN, reasons.UNKNOWN_HOST)
     if caused_by(UnicodeError, urllib3.exceptions.LocationValueError):
         return Fetched(None, BROKEN, "invalid host name")
     if caused_by(ConnectionRefusedError):
-        return Fetched(None, BROKEN, "connection refused", passing=True)
+        return Fetched(None, BROKEN, reasons.REFUSED, Transient())
     if caused_by(urllib3.exceptions.DecodeError):
         return Fetched(None, UNVERIFIED, WRONG_CODING)
     if caused_by(ConnectionError, http.client.IncompleteRead, ssl.SSLEOFError):
-        return Fetched(None, UNVERIFIED, "connection lost", passing=True)
+        return Fetched(None, UNVERIFIED, "connection lost", Transient())
     if caused_by(http.client.HTTPException, urllib3.exceptions.InvalidHeader):
         return Fetched(None, UNVERIFIED, "the answer is not valid HTTP")
     detail = next(filter(None, (getattr(cause, "strerror", None) for cause in causes)), None)
     return Fetched(
-        None, UNVERIFIED, f"request failed: {detail or type(error).__name__}", passing=True
+        None, UNVERIFIED, f"request failed: {detail or type(error).__name__}", Transient()
     )
 
 

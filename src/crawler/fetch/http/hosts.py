@@ -1,4 +1,4 @@
-"""One origin's waiting requests, and how hard it may be pressed."""
+"""One origin's waiting requests, and how fast they may be sent."""
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -14,7 +14,7 @@ MAX_PAUSE = 60
 PROBE_PAUSE = 10
 #: A host is given up once it has asked for this many seconds of pauses in a row.
 PATIENCE = 120
-#: Another's host is given up after this many timeouts in a row: fewer if no URL of it has answered.
+#: Another site is given up after this many timeouts in a row: fewer if it has never answered.
 TIMEOUTS_OF_A_SILENT_HOST = 4
 TIMEOUTS_OF_A_LIVE_HOST = 16
 #: After a pause, one more connection is allowed for every so many good answers.
@@ -33,6 +33,8 @@ class PendingRequest:
     is_queued: bool = False
     tries: int = 0
     result: Fetched | None = None
+    #: About how many bytes of memory the result holds.
+    size: int = 0
 
 
 class Host:
@@ -52,7 +54,6 @@ class Host:
         self._given_up: Fetched | None = None
 
     def enqueue(self, request: PendingRequest) -> None:
-        """Queue a request, or move a queued one up to its new `order`."""
         request.is_queued = True
         if request is not self.robots_request:
             heappush(self._queue, (request.order, id(request), request))

@@ -5,7 +5,7 @@ from crawler.fetch.http.client import Client
 from crawler.fetch.http.robots_rules import RobotsRules, TooManyRules
 from crawler.fetch.http.transport import Attempt
 from crawler.records import BROKEN, SKIPPED, UNVERIFIED
-from crawler.tasks import Fetched, Task
+from crawler.tasks import Fetched, RobotsFile, Task
 from crawler.urls import WEB, request_form
 
 MAX_REDIRECTS = 5
@@ -19,7 +19,7 @@ def fetch_robots(client: Client, task: Task, attempt: Attempt) -> Fetched:
     for _ in range(MAX_REDIRECTS):
         if fetched.location is None or not fetched.location.startswith(WEB):
             break
-        hop = task._replace(url=request_form(fetched.location), guarded=fetched.public)
+        hop = task._replace(url=request_form(fetched.location), public_only=fetched.is_public)
         fetched = client.get(hop, attempt)
         if fetched.outcome == SKIPPED:
             return Fetched(404)
@@ -30,7 +30,8 @@ def fetch_robots(client: Client, task: Task, attempt: Attempt) -> Fetched:
 
 class Robots:
     def __init__(self, fetched: Fetched, product: str) -> None:
-        self._rules = RobotsRules(fetched.robots, product)
+        text = fetched.detail.text if isinstance(fetched.detail, RobotsFile) else ""
+        self._rules = RobotsRules(text, product)
         self._failure = _failure(fetched)
         self.delay = self._rules.delay
         if self.delay > MAX_DELAY:

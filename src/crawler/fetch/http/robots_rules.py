@@ -1,7 +1,7 @@
 """Finds the rule of a robots.txt that decides a URL: https://www.rfc-editor.org/rfc/rfc9309
 
-Protego says whether one pattern matches a URL. The group and the longest match are chosen here,
-because Protego departs from the RFC in both, and tries every rule on every URL.
+Patterns and URLs are compared octet by octet. `%7E` is the same as `~`, but an escaped delimiter
+such as `%3F` is not the same as `?`.
 """
 
 import re
@@ -11,20 +11,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote, unquote_to_bytes
+from typing import NamedTuple
 
 from crawler.urls import origin
 
-if TYPE_CHECKING:
-    from protego import Protego
-
 #: The most rules that are tried on one URL.
 MAX_TRIED = 1000
-#: A rule is filed under its clue: a run of its characters, of the first of these sizes that fits.
-_CLUE_SIZES = (16, 8, 4, 2, 1, 0)
+#: Each rule is indexed by a literal substring, of the first of these sizes that fits.
+_KEY_SIZES = (16, 8, 4, 2, 1, 0)
+#: An escape, or a character that a pattern can only match with one.
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|[*$]")
+_KEPT_APART = b":/?#[]@!$&'()*+,;=\n"
 
 # Each field's spellings. Common mistakes are forgiven, and so is a missing colon.
 _FIELDS = {
@@ -60,45 +58,50 @@ class _Group:
 class RobotsRules:
     """What a robots.txt says to the crawler whose name is `product`.
 
-    A rule can match only a URL that holds its clue, so few rules are tried on any URL. The rules
-    are one string and the index two arrays, since a crawl keeps those of every host that it meets.
+    A rule can match only a URL that holds its substring, so few rules are tried on any URL. To save
+    memory on a crawl of many hosts, the rules are one string and the index two arrays.
     """
 
     def __init__(self, text: str, product: str) -> None:
         group, sitemaps = _parse(text, product.lower())
         self.delay = group.delay
-        self.sitemap_lines = "\n".join(sitemaps)
+        self.sitemap_lines = (
+            "\n".join(sitemaps).encode(errors="surrogateescape").decode(errors="replace")
+        )
         rules = dict.fromkeys(group.rules)
         self._text = "".join(rule + "\n" for rule in rules)
         uses: Counter[str] = Counter()
         index, offset = [], 0
         for rule in rules:
-            clue = min(_clues(rule[1:]), key=lambda clue: uses.get(clue, 0))
-            uses[clue] += 1
-            index.append((hash(clue), offset))
+            key = min(_substrings(rule[1:]), key=lambda key: uses.get(key, 0))
+            uses[key] += 1
+            index.append((hash(key), offset))
             offset += len(rule) + 1
         index.sort()
         self._hashes = array("q", (entry[0] for entry in index))
         self._offsets = array("I", (entry[1] for entry in index))
-        self._clue_sizes = set(map(len, uses))
+        self._key_sizes = set(map(len, uses))
 
     def allows(self, url: str) -> bool:
-        rules = list(islice(self._candidates(unquote(url[len(origin(url)) - 1 :])), MAX_TRIED + 1))
+        path = _octets(url[len(origin(url)) - 1 :]) if self._text else ""
+        if path in ("", "/robots.txt"):
+            return True
+        rules = list(islice(self._candidates(path), MAX_TRIED + 1))
         if len(rules) > MAX_TRIED:
             raise TooManyRules
         for rule in sorted(rules, reverse=True):
-            if not _forbidding(rule.pattern).can_fetch(url, "*"):
+            if _matches(rule.pattern, path):
                 return rule.allows
         return True
 
     def _candidates(self, path: str) -> Iterator[_Rule]:
-        runs = {hash(path[at : at + size]) for size in self._clue_sizes for at in range(len(path))}
+        runs = {hash(path[at : at + size]) for size in self._key_sizes for at in range(len(path))}
         for run in runs:
             at = bisect_left(self._hashes, run)
             while at < len(self._hashes) and self._hashes[at] == run:
                 start = self._offsets[at]
                 pattern = self._text[start + 1 : self._text.index("\n", start)]
-                yield _Rule(len(unquote_to_bytes(pattern)), self._text[start] == "+", pattern)
+                yield _Rule(len(pattern), self._text[start] == "+", pattern)
                 at += 1
 
 
@@ -125,21 +128,44 @@ def _parse(text: str, product: str) -> tuple[_Group, list[str]]:
                     with suppress(ValueError):
                         group.delay = max(0.0, float(value))
                 elif value:
-                    group.rules.append(("+" if kind == "allow" else "-") + value)
+                    group.rules.append(("+" if kind == "allow" else "-") + _pattern(value))
         is_naming = kind == "agent"
     return groups.get(product) or groups.get("*") or _Group(), sitemaps
 
 
-def _clues(pattern: str) -> list[str]:
+def _octets(text: str) -> str:
+    """One character for each octet. An escaped delimiter gets a code above 255, to stay apart."""
+    octets = text.encode(errors="surrogateescape").decode("latin-1")
+    return _ESCAPE.sub(_octet, octets)
+
+
+def _octet(found: re.Match[str]) -> str:
+    code = int(found[0][1:], 16) if len(found[0]) > 1 else ord(found[0])
+    return chr(code + 256 if code in _KEPT_APART else code)
+
+
+def _pattern(text: str) -> str:
+    """The octets of a rule. Only wildcards remain as `*`, and only an end anchor as `$`."""
+    pieces = text.removesuffix("$").split("*")
+    return "*".join(map(_octets, pieces)) + "$" * text.endswith("$")
+
+
+def _matches(pattern: str, path: str) -> bool:
+    """Each piece between wildcards takes its first occurrence, so nothing is ever tried twice."""
+    first, *pieces = pattern.split("*")
+    text, at = path + "$", len(first)
+    if not text.startswith(first):
+        return False
+    for piece in pieces:
+        if (at := text.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return True
+
+
+def _substrings(pattern: str) -> list[str]:
     """Runs of characters that every URL holds if it matches the pattern."""
-    pieces = [unquote(piece) for piece in pattern.removesuffix("$").split("*")]
+    pieces = pattern.removesuffix("$").split("*")
     longest = max(map(len, pieces))
-    size = next(size for size in _CLUE_SIZES if size <= longest)
+    size = next(size for size in _KEY_SIZES if size <= longest)
     return [piece[at : at + size] for piece in pieces for at in range(len(piece) - size + 1)]
-
-
-@lru_cache(maxsize=2 * MAX_TRIED)
-def _forbidding(pattern: str) -> "Protego":
-    from protego import Protego
-
-    return Protego.parse(f"User-agent: *\nDisallow: {pattern}")

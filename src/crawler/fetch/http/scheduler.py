@@ -1,4 +1,4 @@
-"""Decides which request goes out next, and retries those whose fault may pass.
+"""Decides which request goes out next, and retries after transient failures.
 
 Each host has its own queue and its own limit, so a slow host holds up only its own URLs. Among the
 hosts that have room, the one whose request the crawl needs soonest goes first.
@@ -14,16 +14,17 @@ from heapq import heappop, heappush
 from itertools import count
 
 from crawler import reasons
+from crawler.fetch.body import memory_held
 from crawler.fetch.http.client import Client
 from crawler.fetch.http.failures import BUSY
 from crawler.fetch.http.hosts import MAX_PAUSE, Host, PendingRequest
 from crawler.fetch.http.robots import Robots, fetch_robots
-from crawler.fetch.http.transport import Attempt
+from crawler.fetch.http.transport import OWN_LIMIT, STRANGER_LIMIT, Attempt
 from crawler.fetch.http.workers import Workers
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import SKIPPED
-from crawler.tasks import OWN_LIMIT, ROBOTS, STRANGER_LIMIT, Fetched, NextHop, Task
+from crawler.tasks import ROBOTS, Fetched, NextHop, Task, Transient
 from crawler.urls import origin
 
 #: The wait before the first retry. It doubles with each further one.
@@ -36,7 +37,6 @@ HELD_BYTES = 64 * 2**20
 #: Past either bound, only this many requests after the awaited one may still start.
 NEAR = 8
 _TICK = 0.05
-_AWAITED = -1
 
 
 class Scheduler:
@@ -54,6 +54,7 @@ class Scheduler:
         self._listed: dict[Host, int] = {}
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._orders = count()
+        #: The order of the request that the crawl has got to.
         self._turn = 0
         self._held = self._held_bytes = 0
 
@@ -68,27 +69,28 @@ class Scheduler:
 
     def take(self, task: Task, while_waiting: Callable[[], None]) -> Fetched:
         """Wait for a task's result, and keep the workers busy meanwhile."""
-        request = self.add(task, _AWAITED)
+        asked, fetched = self._wait_for(task, while_waiting)
+        if asked.public_only != task.public_only and self._client.is_known_private(task.url):
+            # A public and a private page both lead here, and the answer was for the other one.
+            _, fetched = self._wait_for(task, while_waiting)
+        return fetched
+
+    def _wait_for(self, task: Task, while_waiting: Callable[[], None]) -> tuple[Task, Fetched]:
+        request = self.add(task, self._turn)
         if not task.redirects:
             self._turn = max(self._turn, request.order)
-        request.order = _AWAITED
-        if request.is_queued:
-            self._enqueue(request)
         self._collect(0)
         while request.result is None:
-            pause = self._dispatch()
+            pause = self._dispatch(request)
             if request.result is None:
                 while_waiting()
                 self._collect(pause)
         del self._pending[_identity(task)]
         self._held -= 1
-        self._held_bytes -= request.result.size
+        self._held_bytes -= request.size
         if self._held <= 2 * self._options.workers:  # Otherwise the crawl has enough to do.
-            self._dispatch()
-        if request.task.guarded != task.guarded and self._client.is_known_private(task.url):
-            # A public and a private page both lead here. Only the private one may.
-            return self.take(task, while_waiting)
-        return request.result
+            self._dispatch(request)
+        return request.task, request.result
 
     def sitemaps(self, url: str) -> list[str]:
         robots = self._host(url).robots
@@ -125,25 +127,32 @@ class Scheduler:
     def _at(self, when: float, action: Callable[[], None]) -> None:
         heappush(self._timers, (when, id(action), action))
 
-    def _dispatch(self) -> float:
-        """Start what may start, and give the seconds until something more might."""
+    def _dispatch(self, awaited: PendingRequest) -> float:
+        """Start what may start, `awaited` first. Give the seconds until something more might."""
         now = time.monotonic()
         while self._timers and self._timers[0][0] <= now:
             heappop(self._timers)[2]()
-        while self._ready and len(self._workers.running) < self._options.workers:
+        if awaited.is_queued and self._has_free_worker():
+            self._listed.pop(awaited.host, None)
+            self._advance(awaited, now)
+        while self._ready and self._has_free_worker():
             is_full = self._held >= HELD_RESULTS or self._held_bytes >= HELD_BYTES
             if is_full and self._ready[0][0] > self._turn + NEAR:
                 break
             order, _, host = heappop(self._ready)
             if self._listed.get(host) == order:
                 del self._listed[host]
-                self._advance(host, now)
+                if request := host.first():
+                    self._advance(request, now)
         return min(_TICK, self._timers[0][0] - now) if self._timers else _TICK
 
-    def _advance(self, host: Host, now: float) -> None:
-        """Settle or start the host's first request. A host that must wait is listed again later."""
-        request = host.first()
-        if request is None or not host.has_room():
+    def _has_free_worker(self) -> bool:
+        return len(self._workers.running) < self._options.workers
+
+    def _advance(self, request: PendingRequest, now: float) -> None:
+        """Refuse or start a request. A host that must wait is listed again when it is ready."""
+        host = request.host
+        if not host.has_room():
             return
         if refusal := host.refusal(request.task.url):
             self._end(request, refusal)
@@ -177,7 +186,10 @@ class Scheduler:
             host.active -= 1
             growth = 2 ** (request.tries - 1)
             if is_busy := fetched.status in BUSY:
-                wait = BUSY_SECONDS * growth if fetched.retry_after is None else fetched.retry_after
+                asked = (
+                    fetched.detail.retry_after if isinstance(fetched.detail, Transient) else None
+                )
+                wait = BUSY_SECONDS * growth if asked is None else asked
                 host.back_off(now, wait, fetched.reason)
             else:
                 wait = RETRY_SECONDS * growth
@@ -197,13 +209,15 @@ class Scheduler:
 
     def _may_retry(self, request: PendingRequest, fetched: Fetched) -> bool:
         is_accepted = request.task.kind != ROBOTS and fetched.status in self._options.accept
-        return fetched.passing and not is_accepted and request.tries <= self._options.retries
+        is_transient = isinstance(fetched.detail, Transient)
+        return is_transient and not is_accepted and request.tries <= self._options.retries
 
     def _end(self, request: PendingRequest, fetched: Fetched) -> None:
         request.is_queued = False
         request.result = fetched
         self._held += 1
-        self._held_bytes += fetched.size
+        request.size = memory_held(request.task, fetched)
+        self._held_bytes += request.size
         hop, folder = self._next_hop(request.task, fetched), self._scope.folder
         if hop and not (folder and folder.holds(hop.key)):
             self.add(hop, request.order)
@@ -215,7 +229,7 @@ class Scheduler:
             return
         # The address is private. That bars the requests that a public page led to, and no others.
         for request in host.queued():
-            if request.task.guarded:
+            if request.task.public_only:
                 self._end(request, fetched)
 
 

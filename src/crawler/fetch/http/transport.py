@@ -18,10 +18,12 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from crawler.fetch.http.addresses import HostResolver
-from crawler.fetch.http.headers import BrowserResponse
-from crawler.tasks import OWN_LIMIT, STRANGER_LIMIT
+from crawler.fetch.http.response_head import BrowserResponse
 from crawler.urls import origin
 
+#: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
+OWN_LIMIT = 8
+STRANGER_LIMIT = 2
 #: With one more in use by each of 64 workers, a crawl stays below the 256 open files that macOS
 #: allows by default.
 IDLE_CONNECTIONS = 128

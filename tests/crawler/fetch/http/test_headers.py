@@ -3,7 +3,8 @@
 import pytest
 
 from crawler import crawl
-from crawler.fetch.http.headers import MAX_HEAD_BYTES, content_type, says_noindex
+from crawler.fetch.http.headers import content_type, says_noindex
+from crawler.fetch.http.response_head import MAX_HEAD_BYTES
 from tests.crawler.server import Raw, anchors
 
 MOVED = b"HTTP/1.1 302 Found\r\n"

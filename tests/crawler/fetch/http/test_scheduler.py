@@ -99,8 +99,16 @@ def test_a_pause_is_capped_and_a_host_that_stays_busy_is_given_up(serve, monkeyp
 
 
 def test_retry_after_may_be_a_date_or_junk():
-    assert 90 < failed_status(429, formatdate(time.time() + 100, usegmt=True)).retry_after <= 100
-    assert [failed_status(429, text).retry_after for text in ("soon", "-5", "nan")] == [None, 0, 0]
+    assert (
+        90
+        < failed_status(429, formatdate(time.time() + 100, usegmt=True)).detail.retry_after
+        <= 100
+    )
+    assert [failed_status(429, text).detail.retry_after for text in ("soon", "-5", "nan")] == [
+        None,
+        0,
+        0,
+    ]
 
 
 def hang(site):
