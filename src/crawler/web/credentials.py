@@ -2,36 +2,33 @@
 
 from typing import Any
 
-from crawler.options import DEFAULTS
-from crawler.policy.scope import Scope
+from crawler.options import DEFAULTS, Options
+from crawler.policy.credentials import Credentials
+from crawler.policy.start import Start
 from crawler.results import Settings
-from crawler.urls import origin, request_form
 from crawler.web.form import read_start
 from crawler.web.messages import FormError
 
 
-class Credentials:
+class Secrets:
     def __init__(self, options: dict[str, Any]) -> None:
         self._given = {name: options[name] for name in ("headers", "cookies") if options.get(name)}
         #: The form can name any site, and the command's headers and cookies were meant for one.
-        self._first_site: Scope | None = None
+        self._first_site: Credentials | None = None
         self._start_with_password = ""
         #: The site that the headers and cookies belong to, if the last crawl did not get them.
         self.kept_for: str | None = None
 
     def options_for(self, start: str) -> dict[str, Any]:
         """The headers and cookies to crawl with. The first site to ask keeps them for good."""
-        scope = Scope(start, DEFAULTS, checking=True)
-        if scope.start.userinfo:
+        parsed = Start(start, DEFAULTS, checking=True)
+        if parsed.userinfo:
             self._start_with_password = start
         self.kept_for = None
-        if self._given and (scope.start.listed or not scope.folder):
-            url = (
-                request_form(scope.start.listed.urls[0]) if scope.start.listed else scope.start.url
-            )
-            self._first_site = self._first_site or Scope(url, DEFAULTS)
-            if not self._first_site.credentials.go_to(url):
-                self.kept_for = origin(self._first_site.start.url)
+        if self._given and (site := Credentials(parsed, Options(**self._given))).origin:
+            self._first_site = self._first_site or site
+            if not self._first_site.go_to(site.origin):
+                self.kept_for = self._first_site.origin
                 return {}
         return self._given
 
@@ -40,8 +37,8 @@ class Credentials:
         if not settings.has_password:
             return settings.start
         for text in filter(None, (typed, self._start_with_password)):
-            scope = Scope(start := read_start({"start": text}), DEFAULTS)
-            if scope.start.userinfo and scope.start.url == settings.start:
+            parsed = Start(start := read_start({"start": text}), DEFAULTS, checking=False)
+            if parsed.userinfo and parsed.url == settings.start:
                 return start
         example = settings.start.replace("//", "//name:password@", 1)
         raise FormError(

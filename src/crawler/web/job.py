@@ -11,15 +11,17 @@ from crawler.api.crawling import crawl
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.pages import IndexingCrawl
-from crawler.store import Store
-from crawler.web.messages import FormError, store_name
+from crawler.web.messages import FormError
+from crawler.web.store_view import StoreView
 
 _numbers = itertools.count(1)
 
 
 class BackgroundCrawl:
-    def __init__(self, path: str, start: str, options: dict[str, Any], *, checking: bool) -> None:
-        """Begin to crawl into the store at `path`. Bad options raise `CrawlError` here."""
+    def __init__(
+        self, view: StoreView, start: str, options: dict[str, Any], *, checking: bool
+    ) -> None:
+        """Begin to crawl into the store of `view`. Bad options raise `CrawlError` here."""
         #: Lets a tab tell the crawl that it began from one that another tab did.
         self.number = next(_numbers)
         self.fault: FormError | None = None
@@ -27,7 +29,7 @@ class BackgroundCrawl:
         self._indexing: IndexingCrawl | None = None
         begin = checking_crawl if checking else crawl
         with ExitStack() as cleanup:
-            store = cleanup.enter_context(Store(path, name=store_name(path)))
+            store = cleanup.enter_context(view.open(create=True))
             if options["indexed"]:
                 self._indexing = IndexingCrawl(Index(store), start, begin, **options)
                 self.crawl = cleanup.enter_context(self._indexing).crawl

@@ -7,9 +7,6 @@ from crawler.errors import Advice, CrawlError
 from crawler.options import flag_of
 from urlcore import InvalidURL
 
-#: How the name of the folder for temporary stores begins.
-FOLDER_PREFIX = "crawler-serve-"
-
 _START_OVER = "press Ready to start over"
 _ADVICE: dict[str, str] = {
     Advice.RESUME_OR_START_OVER: _START_OVER,
@@ -39,11 +36,6 @@ def blame(field: str) -> Iterator[None]:
         yield
     except (CrawlError, InvalidURL, OSError) as error:
         raise FormError(field, error) from None
-
-
-def store_name(path: str) -> str | None:
-    """What errors call a store. The path of a temporary one would mean nothing to the user."""
-    return "this crawl's results" if FOLDER_PREFIX in path else None
 
 
 def as_sentence(message: str | Exception) -> str:

@@ -13,7 +13,7 @@ from crawler.results import Settings, Summary
 from crawler.urls import directory
 from crawler.web.form import Form, as_field
 from crawler.web.state import ServerState
-from crawler.web.store_view import StoreView, can_continue
+from crawler.web.store_view import StoreView
 
 _MOST_REASONS = 3
 
@@ -32,7 +32,7 @@ def read_status(state: ServerState) -> Json:
         phase = "stopping" if job.is_stopping else "starting" if pending else "running"
     elif shown is None or summary is None:
         phase = "text only" if shown else "empty"
-    elif can_continue(summary):
+    elif summary.is_cut_short:
         phase = "limit reached" if summary.finished else "stopped"
     else:
         report = shown.snapshot(may_lag=False).report
@@ -49,7 +49,7 @@ def read_status(state: ServerState) -> Json:
     return {
         "phase": phase,
         "can_continue": phase in ("stopped", "limit reached"),
-        "notes": list(_notes(phase, settings, gaps, state.credentials.kept_for if job else None)),
+        "notes": list(_notes(phase, settings, gaps, state.secrets.kept_for if job else None)),
         "form": form,
         "results": found,
         "job": job and {"number": job.number, "is_shown": pending is None},

@@ -9,25 +9,18 @@ import time
 from functools import cached_property
 
 from crawler import results
-from crawler.index import Index
-from crawler.index.hits import Hits
+from crawler.index import Hits, Index
 from crawler.index.tables import holds_index
 from crawler.records import BROKEN, UNVERIFIED, Finding, Report
 from crawler.report import read_report
-from crawler.results import LinkRow, Summary
+from crawler.results import LinkRow
 from crawler.store import Store
 from crawler.urls import key_form
-from crawler.web.messages import store_name
 from crawler.web.tree import Tree
 from urlcore import canonicalize
 
 #: While a crawl runs, wait this many times as long as a report took before making the next.
 _PAUSE_FACTOR = 5
-
-
-def can_continue(summary: Summary) -> bool:
-    """Whether the crawl was stopped, or ended at its page limit."""
-    return not summary.finished or summary.queued > 0
 
 
 class ReportSnapshot:
@@ -63,18 +56,19 @@ class ReportSnapshot:
 
 
 class StoreView:
-    """A store as the page reads it. It never writes."""
+    """A store as the page reads it."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, name: str | None = None) -> None:
+        """`name` is what errors call the store, if not its path."""
+        self.path, self._name = path, name
         #: Tells the page when another crawl has taken the place of the one that it shows.
         self.id = os.urandom(8).hex()
         self.last_snapshot: ReportSnapshot | None = None
         self._lock = threading.Lock()
         self._next_report_at = 0.0
 
-    def open(self) -> Store:
-        return Store(self.path, create=False, name=store_name(self.path))
+    def open(self, create: bool = False) -> Store:
+        return Store(self.path, create=create, name=self._name)
 
     def is_empty(self) -> bool:
         """Whether the file holds neither a crawl nor an index."""
