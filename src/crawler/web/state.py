@@ -18,11 +18,11 @@ from crawler.policy.scope import Scope
 from crawler.policy.start import locate
 from crawler.results import Settings
 from crawler.urls import WEB
-from crawler.web.credentials import Credentials
+from crawler.web.credentials import Secrets
 from crawler.web.form import Form
 from crawler.web.job import BackgroundCrawl
-from crawler.web.messages import FOLDER_PREFIX, FormError, blame
-from crawler.web.store_view import StoreView, can_continue
+from crawler.web.messages import FormError, blame
+from crawler.web.store_view import StoreView
 
 
 class Pending(NamedTuple):
@@ -44,13 +44,15 @@ class ServerState:
             options.get("external", False),
             options.get("fresh", False),
         )
-        self.credentials = Credentials(options)
+        self.secrets = Secrets(options)
         self.lock = threading.RLock()
         self.job: BackgroundCrawl | None = None
         self.pending: Pending | None = None
         self._options = {**options, "store": None, "headers": None, "cookies": None}
         self._shown = self._saved_crawl()
-        self._folder = tempfile.TemporaryDirectory(prefix=FOLDER_PREFIX, ignore_cleanup_errors=True)
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="crawler-serve-", ignore_cleanup_errors=True
+        )
         #: Only this account can read it, and it goes when the server ends.
         self.private_folder = self._folder.name
 
@@ -70,11 +72,9 @@ class ServerState:
     def start(self, form: Form) -> None:
         with self.lock:
             self._forget_job()
-            if self.saved and (form.replace or self.saved.is_empty()):
-                path = self.saved.path
-            else:
-                path = self._temporary_path()
-            self.pending = Pending(StoreView(path), form)
+            is_for_file = self.saved and (form.replace or self.saved.is_empty())
+            view = StoreView(self.saved.path) if self.saved and is_for_file else self._temporary()
+            self.pending = Pending(view, form)
             options = {
                 "prefix": form.prefix,
                 "max_pages": form.max_pages,
@@ -84,19 +84,19 @@ class ServerState:
                 "fresh": True,
             }
             with blame("start"):
-                self._begin(path, form.start, options, checking=True)
+                self._begin(view, form.start, options, checking=True)
 
     def resume(self, typed_start: str, max_pages: int) -> None:
         """Go on with the crawl on show, under its own settings. Only the page limit can change."""
         with self.lock:
             self._forget_job()
-            path, settings, tried = self._stopped_crawl()
+            view, settings, tried = self._stopped_crawl()
             if 0 < max_pages <= tried:
                 raise FormError("max_pages", f"raise this above {tried:,} to continue")
             options = {**settings.options, "max_pages": max_pages, "fresh": False}
             with blame("status"):
-                start = self.credentials.start_to_resume(settings, typed_start)
-                self._begin(path, start, options, checking=settings.checking)
+                start = self.secrets.start_to_resume(settings, typed_start)
+                self._begin(view, start, options, checking=settings.checking)
 
     def stop(self) -> None:
         if job := self.job:
@@ -117,24 +117,27 @@ class ServerState:
                 self.job.stop()
                 self.job.wait()
 
-    def _begin(self, path: str, start: str, options: dict[str, Any], *, checking: bool) -> None:
-        options = {**self._options, **options, **self.credentials.options_for(start)}
-        self.job = BackgroundCrawl(path, start, options, checking=checking)
+    def _begin(
+        self, view: StoreView, start: str, options: dict[str, Any], *, checking: bool
+    ) -> None:
+        options = {**self._options, **options, **self.secrets.options_for(start)}
+        self.job = BackgroundCrawl(view, start, options, checking=checking)
 
-    def _temporary_path(self) -> str:
+    def _temporary(self) -> StoreView:
         try:
-            return os.path.join(tempfile.mkdtemp(dir=self.private_folder), "crawl.db")
+            folder = tempfile.mkdtemp(dir=self.private_folder)
         except OSError as error:
             cause = f"there is nowhere to keep the results ({error.strerror})"
             raise FormError("status", f"{cause}; restart the crawler") from None
+        return StoreView(os.path.join(folder, "crawl.db"), "this crawl's results")
 
-    def _stopped_crawl(self) -> tuple[str, Settings, int]:
-        """The path and settings of the crawl on show, and how many URLs it has tried."""
+    def _stopped_crawl(self) -> tuple[StoreView, Settings, int]:
+        """The crawl on show, its settings, and how many URLs it has tried."""
         if self._shown:
             with self._shown.open() as store:
                 settings, summary = results.settings(store), results.summary(store)
-            if settings and summary and can_continue(summary):
-                return self._shown.path, settings, summary.tried
+            if settings and summary and summary.is_cut_short:
+                return self._shown, settings, summary.tried
         raise FormError("status", "there is no stopped crawl to continue")
 
     def _site_url(self, start: str) -> str | None:

@@ -35,13 +35,13 @@ def test_each_run_prints_a_token_of_its_own(launch):
 
 
 def test_the_browser_is_opened_with_no_token_on_its_command_line(tmp_path, monkeypatch):
-    from crawler.cli.serve import _open_browser
+    from crawler.web.server import open_browser
 
     opened = queue.SimpleQueue()
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setattr("webbrowser.open", opened.put)
-    _open_browser("http://127.0.0.1:1/?token=secret", str(tmp_path))
+    open_browser("http://127.0.0.1:1/?token=secret", str(tmp_path))
     [file] = tmp_path.iterdir()
     assert opened.get(timeout=30) == file.as_uri()
     assert "url=http://127.0.0.1:1/?token=secret" in file.read_text()
