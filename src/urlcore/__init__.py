@@ -16,9 +16,8 @@ from urlcore._calls import (
     unquote,
     why_invalid,
 )
-from urlcore._encodings.labels import decode_text
 from urlcore._errors import InvalidURL, hide_password
-from urlcore._html.extract import extract_links, extract_text
+from urlcore._html.calls import decode_text, extract_links, extract_text, page_parts
 from urlcore._html.fragments import fragment_matches
 from urlcore._html.page import Link, Page, Refresh, Style, TooManyLinks
 from urlcore._html.scanner import LinkScanner
@@ -51,6 +50,7 @@ __all__ = [
     "fragment_matches",
     "from_request",
     "hide_password",
+    "page_parts",
     "parts",
     "query_params",
     "unquote",

@@ -51,3 +51,16 @@ def is_one_value(value: object) -> bool:
     if isinstance(value, (str, bytes, bytearray, memoryview)):
         return True
     return not (hasattr(value, "__iter__") or exports_arrow(value) or is_polars_expression(value))
+
+
+def byte_buffer(value: object) -> memoryview | None:
+    """The value's memory, if that is a plain run of bytes."""
+    try:
+        memory = memoryview(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):  # NumPy raises ValueError for an array of dates.
+        return None
+    return memory if memory.ndim == 1 and memory.format.lstrip("@=<>!") in ("B", "b", "c") else None
+
+
+def is_one_page(value: object) -> bool:
+    return byte_buffer(value) is not None or is_one_value(value)

@@ -26,6 +26,14 @@ class Parts(NamedTuple, Generic[Text, Number]):
 PART_NAMES = (*Parts._fields, "suffix", "subdomain")
 
 
+class PageLink(NamedTuple):
+    """A link as `page_parts` gives it. The fields are those of a `Link`."""
+
+    url: str
+    text: str
+    rel: str
+
+
 class Fields(tuple[Any, ...]):
     """Values that the caller chose by name. Read them by position, by name or as attributes."""
 

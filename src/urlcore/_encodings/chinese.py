@@ -33,9 +33,7 @@ CONTROL_PICTURES = {bytes([0xA3, 0xC0 + code]): chr(0x2400 + code) for code in r
 
 class Gb18030(MultiByte):
     python_name = "gb18030"
-    invalid = rb"[\x81-\xfe](?:[0-9][\x81-\xfe][0-9]|[\x80-\xff])|."
-    missing = table("80€")
-    misread = NO_LONGER_PRIVATE | table("a3a0\u3000 a8bcḿ 8135f437\ue7c7")
+    corrections = NO_LONGER_PRIVATE | table("80€ a3a0\u3000 a8bcḿ 8135f437\ue7c7")
     written_as: ClassVar[Mapping[str, bytes]] = {
         code.decode("gb18030"): code for code in NO_LONGER_PRIVATE
     }
@@ -59,9 +57,12 @@ class Gbk(Gb18030):
 
 class Big5(MultiByte):
     python_name = "big5hkscs"
-    missing = HONG_KONG | CONTROL_PICTURES | table("a3e0␡ a3e1€")
-    misread = table("a145‧ a14e﹑ a1c2¯ a1e3～ a1f2⊕ a1f3⊙ a244￥ a246￠ a247￡")
-    confused = table("a241∕ a242﹨")
+    corrections = (
+        HONG_KONG
+        | CONTROL_PICTURES
+        | table("a145‧ a14e﹑ a1c2¯ a1e3～ a1f2⊕ a1f3⊙ a241∕ a242﹨ a244￥ a246￠ a247￡")
+        | table("a3e0␡ a3e1€")
+    )
     # Each of these has two codes, and is written with the later one.
     written_as: ClassVar[Mapping[str, bytes]] = {
         character: code

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from typing import ClassVar
 
 #: Takes the next chunk and whether it is the last.
 StreamDecoder = Callable[[bytes, bool], str]
 
 
 class Codec:
-    """Decodes as a browser does, with U+FFFD for what is invalid, and encodes a URL's query."""
+    """An encoding that is based on ASCII has `character`, and any other has `stream`.
 
-    def decode(self, data: bytes) -> str:
-        return self.stream()(data, True)
+    The kernels decode the first kind themselves, from a table that they fill with `character`.
+    """
+
+    #: The bytes that start a code of several bytes.
+    leads: ClassVar[Container[int]] = ()
+
+    def character(self, code: bytes) -> str | None:
+        """What one code outside ASCII stands for. None if it is invalid."""
+        raise NotImplementedError
 
     def stream(self) -> StreamDecoder:
-        """A new decoder for chunks. Only the encodings that are not based on ASCII have one."""
+        """A new decoder for chunks. It gives U+FFFD for what is invalid."""
         raise NotImplementedError
 
     def encode(self, character: str) -> bytes | None:
@@ -37,9 +45,7 @@ def lacking(character: str) -> bytes:
     return b"%%26%%23%d%%3B" % ord(character)
 
 
-class Unicode(Codec):
-    """UTF-8 and UTF-16."""
-
+class Utf16(Codec):
     def __init__(self, name: str) -> None:
         self.name = name
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
 from urlcore._encodings.codec import Codec, StreamDecoder, lacking
@@ -17,8 +18,8 @@ ROMAN = {"¥": b"\\", "‾": b"~"}
 
 class ShiftJis(MultiByte):
     python_name = "cp932"
-    invalid = rb"[\x81-\x9f\xe0-\xfc][\x80-\xff]|."
-    misread = dict.fromkeys([b"\xa0", b"\xfd", b"\xfe", b"\xff"], "\ufffd")
+    leads = (*range(0x81, 0xA0), *range(0xE0, 0xFD))
+    corrections = dict.fromkeys([b"\xa0", b"\xfd", b"\xfe", b"\xff"])
     written_as: ClassVar[Mapping[str, bytes]] = {**ROMAN, "−": b"\x81\x7c"}
 
     def sequences(self) -> Iterable[bytes]:
@@ -30,14 +31,16 @@ class ShiftJis(MultiByte):
 
 class EucJp(MultiByte):
     python_name = "euc_jp"
-    invalid = rb"\x8f[\xa1-\xfe][\x80-\xff]|[\x8e\x8f\xa1-\xfe][\x80-\xff]|."
-    misread = table("a1c1～ a1c2∥ a1dd－ a1f1￠ a1f2￡ a2cc￢")
-    confused = table("8fa2b7～")
+    leads = (0x8E, 0x8F, *range(0xA1, 0xFF))
+    corrections = table("a1c1～ a1c2∥ a1dd－ a1f1￠ a1f2￡ a2cc￢ 8fa2b7～")
     written_as: ClassVar[Mapping[str, bytes]] = {**ROMAN, "−": b"\xa1\xdd"}
 
-    def lacked(self, code: bytes) -> str | None:
+    def character(self, code: bytes) -> str | None:
+        return super().character(code) or self.windows_character(code)
+
+    def windows_character(self, code: bytes) -> str | None:
         """NEC's and IBM's characters, such as ①, are read from the same place in Shift_JIS."""
-        if len(code) < 2 or min(code) < 0xA1 or max(code) == 0xFF:
+        if len(code) != 2 or min(code) < 0xA1 or max(code) == 0xFF:
             return None
         lead, trail = divmod((code[0] - 0xA1) * 94 + code[1] - 0xA1, 188)
         lead += 0x81 if lead < 0x1F else 0xC1
@@ -63,6 +66,7 @@ ONE_BYTE_SETS = {
 }
 # Its two-byte characters are those of EUC-JP without the high bits.
 AS_EUC_JP = bytes(byte | 0x80 if 0x21 <= byte <= 0x7E else 0xFF for byte in range(256))
+TWO_BYTE_CODE = re.compile(rb"[\xa1-\xfe].?|\xff")
 # It writes half-width katakana in full width.
 WIDENED = {half: unicodedata.normalize("NFKC", half) for half in KATAKANA} | {"ﾞ": "゛", "ﾟ": "゜"}
 
@@ -70,9 +74,10 @@ WIDENED = {half: unicodedata.normalize("NFKC", half) for half in KATAKANA} | {"�
 class Iso2022Jp(Codec):
     def __init__(self) -> None:
         self.euc_jp = EucJp()
+        self.kanji = functools.cache(lambda code: self.euc_jp.character(code) or "\ufffd")
 
     def stream(self) -> StreamDecoder:
-        return Iso2022JpStream(self.euc_jp).decode
+        return Iso2022JpStream(self.kanji).decode
 
     def encode_query(self, query: str) -> bytes:
         out, current = bytearray(), TO_ASCII
@@ -95,8 +100,8 @@ class Iso2022Jp(Codec):
 
 
 class Iso2022JpStream:
-    def __init__(self, euc_jp: EucJp) -> None:
-        self.euc_jp = euc_jp
+    def __init__(self, kanji: Callable[[bytes], str]) -> None:
+        self.kanji = kanji
         self.escape = TO_ASCII
         self.held = b""  # Half a character, the start of an escape, or both.
 
@@ -121,4 +126,4 @@ class Iso2022JpStream:
     def decode_run(self, run: bytes) -> str:
         if self.escape in ONE_BYTE_SETS:
             return codecs.charmap_decode(run, "replace", ONE_BYTE_SETS[self.escape])[0]
-        return self.euc_jp.decode(run.translate(AS_EUC_JP))
+        return "".join(map(self.kanji, TWO_BYTE_CODE.findall(run.translate(AS_EUC_JP))))

@@ -6,7 +6,6 @@ import codecs
 
 from urlcore._encodings.codec import Codec
 
-UNDEFINED = "\ufffe"  # As `codecs.charmap_decode` marks it.
 # Where browsers differ from Python, apart from the control codes.
 CORRECTIONS = {"koi8-u": {0xAE: "ў", 0xBE: "Ў"}, "windows-1255": {0xCA: "\u05ba"}}
 
@@ -15,16 +14,16 @@ class SingleByte(Codec):
     def __init__(self, name: str, python: codecs.CodecInfo) -> None:
         corrections = CORRECTIONS.get(name, {})
         # Python leaves gaps from 0x80 to 0x9F in the Windows code pages. Browsers read controls.
-        self.characters = "".join(
+        self.characters = [
             corrections.get(byte)
             or python.decode(bytes([byte]), "ignore")[0]
-            or (chr(byte) if byte < 0xA0 else UNDEFINED)
+            or (chr(byte) if byte < 0xA0 else None)
             for byte in range(256)
-        )
+        ]
+        self.codes = {character: bytes([byte]) for byte, character in enumerate(self.characters)}
 
-    def decode(self, data: bytes) -> str:
-        return codecs.charmap_decode(data, "replace", self.characters)[0]
+    def character(self, code: bytes) -> str | None:
+        return self.characters[code[0]]
 
     def encode(self, character: str) -> bytes | None:
-        byte = self.characters.find(character)
-        return None if byte < 0 or character == UNDEFINED else bytes([byte])
+        return self.codes.get(character)

@@ -5,8 +5,9 @@ https://html.spec.whatwg.org/multipage/browsing-the-web.html#the-indicated-part-
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container
+
+from urlcore._backend import core
 
 
 def fragment_matches(fragment: str, targets: Container[str]) -> bool:
@@ -14,7 +15,5 @@ def fragment_matches(fragment: str, targets: Container[str]) -> bool:
     fragment = fragment.partition(":~:")[0]
     if not fragment or fragment in targets:
         return True
-    written = fragment.encode("utf-8", "replace")
-    unescaped = re.sub(rb"%([0-9A-Fa-f]{2})", lambda escape: bytes([int(escape[1], 16)]), written)
-    decoded = unescaped.decode("utf-8", "replace")
+    decoded = core.unquote(fragment)
     return decoded in targets or decoded.lower() == "top"

@@ -24,5 +24,7 @@ def under_root(root: str, href: str) -> str:
     return href if url is None else root + url[len("https://site") : -1] + href[len(path) :]
 
 
-def site_root(folder_url: str) -> Callable[[str], str]:
+def site_root(folder_url: str | None) -> Callable[[str], str] | None:
+    if folder_url is None:
+        return None
     return functools.partial(under_root, folder_url.removesuffix("/"))

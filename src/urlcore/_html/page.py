@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from urlcore._backend import core
-from urlcore._encodings.labels import known_charset
 from urlcore._html.fragments import fragment_matches
 from urlcore._html.local_site import site_root
-from urlcore._html.metadata import parse_refresh, robots_directives
 
 TooManyLinks = core.TooManyLinks
 T = TypeVar("T")
-Columns = tuple[list[str], list[str], list[str], list[str], list[int], list[str | None]]
 
 
 class Link(NamedTuple):
@@ -37,7 +34,7 @@ class Refresh(NamedTuple):
     @classmethod
     def parse(cls, value: str) -> Refresh | None:
         """Read a `Refresh` header. The URL is left as written. None if browsers ignore it."""
-        parsed = parse_refresh(value)
+        parsed = core.parse_refresh(value)
         return None if parsed is None else cls(*parsed)
 
 
@@ -50,8 +47,31 @@ class Style(NamedTuple):
     base: str | None
 
 
-def as_links(columns: Columns) -> list[Link]:
+def as_links(columns: Iterable[Iterable[Any]]) -> list[Link]:
     return list(map(tuple.__new__, repeat(Link), zip(*columns, strict=True)))
+
+
+class LinkColumns:
+    """A page's links, valid or not, as the kernels listed them. Each field is read on demand."""
+
+    def __init__(self, columns: tuple[Any, ...]) -> None:
+        self.columns = dict(zip(Link._fields, columns, strict=True))
+        self.urls = columns[0].to_list()
+        self.all_valid = None not in self.urls
+
+    def whole(self, field: str) -> list[Any]:
+        column = self.urls if field == "url" else self.columns[field]
+        values: list[Any] = column.copy() if isinstance(column, list) else column.to_list()
+        return values
+
+    def valid(self, field: str) -> list[Any]:
+        if self.all_valid:
+            return self.whole(field)
+        return list(compress(self.whole(field), [url is not None for url in self.urls]))
+
+    def invalid(self) -> list[Link]:
+        links = [] if self.all_valid else as_links(map(self.whole, Link._fields))
+        return [link._replace(url=link.href) for link in links if link.url is None]
 
 
 class member(Generic[T]):
@@ -72,47 +92,48 @@ class Page:
     """The result of a `LinkScanner`. Pages compare by value and can be pickled."""
 
     __module__ = "urlcore"
+    _lacks: tuple[str, ...] = ()  # The members that an older version's pickle did not have.
 
-    def __init__(
-        self, found: core.Findings, url: str | None, root: str | None, encoding: str
-    ) -> None:
+    def __init__(self, found: core.ScannedPage, url: str | None, root: str | None) -> None:
         self._found = found
         self._url = url
         self._root = root
-        self.encoding = encoding
+        self.encoding = found.encoding()
 
     @member
-    def _listed(self) -> tuple[Columns, list[Any]]:
-        return core.list_links(self._found, self._url, False)
+    def _links(self) -> LinkColumns:
+        return LinkColumns(self._found.links(False))
 
     @member
     def links(self) -> list[Link]:
         """In source order, with repeats."""
-        return as_links(self._listed[0])
+        return as_links(map(self._links.valid, Link._fields))
 
     @member
     def urls(self) -> list[str]:
-        """The `url` of each link. This and the next three cost far less than `links`."""
-        if "_listed" in vars(self) or not self._found.has_only_anchors():
-            return self._listed[0][0].copy()
-        return core.anchor_urls(self._found, self._url)
+        """The `url` of each link. This and the next four cost far less than `links`."""
+        return self._links.valid("url")
 
     @member
     def hrefs(self) -> list[str]:
-        return self._listed[0][1].copy()
+        return self._links.valid("href")
+
+    @member
+    def rels(self) -> list[str]:
+        return self._links.valid("rel")
 
     @member
     def lines(self) -> list[int]:
-        return self._listed[0][4].copy()
+        return self._links.valid("line")
 
     @member
     def link_texts(self) -> list[str | None]:
-        return self._listed[0][5].copy()
+        return self._links.valid("text")
 
     @member
     def invalid_links(self) -> list[Link]:
         """The links whose value did not parse. Their `url` is that value."""
-        return [Link(*fields) for fields in self._listed[1]]
+        return self._links.invalid()
 
     @member
     def invalid(self) -> list[str]:
@@ -122,16 +143,26 @@ class Page:
     @member
     def references(self) -> list[Link]:
         """Every link and every `<base href>`, in source order and not resolved."""
-        return as_links(core.list_links(self._found, None, True)[0])
+        return as_links(map(LinkColumns(self._found.links(True)).valid, Link._fields))
 
     @member
     def base(self) -> str | None:
         """The URL that the links were resolved against; with no page URL, `<base href>` or None."""
-        return core.page_base(self._found, self._url)
+        return self._found.base()
 
     @member
     def title(self) -> str:
-        return self._found.title()
+        return self._found.title() or ""
+
+    @member
+    def lang(self) -> str | None:
+        """The `lang` of the `html` element, as it is written."""
+        return self._found.lang()
+
+    @member
+    def meta(self) -> dict[str, str]:
+        """The `content` of the first `meta` with each `name` or `property`, in lower case."""
+        return self._found.meta()
 
     @member
     def text(self) -> str | None:
@@ -146,12 +177,12 @@ class Page:
     @member
     def readings(self) -> list[str]:
         """The readings (`rt`) of each `ruby`, which `text` leaves out."""
-        return self._found.readings() if self._found.has_text() else []
+        return self._found.readings()
 
     @member
     def styles(self) -> list[Style]:
         """Each `style` element and attribute, if they were asked for."""
-        return list(map(Style._make, core.list_styles(self._found, self._url)))
+        return list(map(Style._make, self._found.styles()))
 
     @member
     def targets(self) -> frozenset[str]:
@@ -163,52 +194,28 @@ class Page:
         return fragment_matches(fragment, self.targets)
 
     @member
-    def _metas(self) -> list[tuple[dict[str, str], bool]]:
-        return self._found.metadata("meta")
-
-    @member
     def robots(self) -> frozenset[str]:
         """The directives of `<meta name="robots">`, in lower case."""
-        return robots_directives(
-            meta.get("content", "")
-            for meta, _ in self._metas
-            if meta.get("name", "").strip().lower() == "robots"
-        )
+        return frozenset(self._found.robots())
 
     @member
     def refresh(self) -> Refresh | None:
         """The first `<meta http-equiv="refresh">` that a browser would obey."""
-        return self._refresh[0]
+        return self._refresh and Refresh(*self._refresh[:2])
 
     @member
     def refresh_href(self) -> str | None:
         """The URL of `refresh` as it is written."""
-        return self._refresh[1]
+        return self._refresh and self._refresh[2]
 
     @member
-    def _refresh(self) -> tuple[Refresh | None, str | None]:
-        parsed = []
-        for meta, in_noscript in self._metas:
-            if not in_noscript and meta.get("http-equiv", "").lower() == "refresh":
-                parsed.append(Refresh.parse(meta.get("content", "")))
-        return self._first_valid(list(filter(None, parsed))) if parsed else (None, None)
-
-    def _first_valid(self, refreshes: list[Refresh]) -> tuple[Refresh | None, str | None]:
-        urls = self.resolve([href or "" for _, href in refreshes])
-        for refresh, url in zip(refreshes, urls, strict=True):
-            if refresh.url is None:
-                return refresh, None
-            if url is not None:
-                return Refresh(refresh.delay, url), refresh.url
-        return None, None
+    def _refresh(self) -> tuple[int, str | None, str | None] | None:
+        return self._found.refresh()
 
     @member
     def canonical(self) -> str | None:
         """The URL of the first `<link rel="canonical">`."""
-        for link, _ in self._found.metadata("link"):
-            if "href" in link and "canonical" in link.get("rel", "").lower().split():
-                return self.resolve([link["href"]])[0]
-        return None
+        return self._found.canonical()
 
     def resolve(self, hrefs: Iterable[str], base: str | None = None) -> list[str | None]:
         """Resolve more links as the page's own were, or against `base`. None if one is invalid."""
@@ -216,9 +223,7 @@ class Page:
             raise TypeError("resolve() takes a list of links, not one str")
         if base is None and self._url is not None:
             base = self.base
-        relocate = None if self._root is None else site_root(self._root)
-        encode_query = known_charset(self.encoding).encode_query
-        return core.resolve_links(list(hrefs), base, encode_query, relocate)
+        return core.resolve_links(list(hrefs), base, self.encoding, site_root(self._root))
 
     def _built(self) -> Page:
         """Build every member now, so that the scan may go on."""
@@ -230,11 +235,15 @@ class Page:
         return {name: getattr(self, name) for name in [*names, "encoding"] if name[0] != "_"}
 
     def __getstate__(self) -> dict[str, object]:
-        return {**self._members(), "_url": self._url, "_root": self._root}
+        return {**self._members(), "_url": self._url, "_root": self._root, "_lacks": self._lacks}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ = state
+        if "meta" not in state:  # It was pickled by version 0.2 or 0.1.
+            self.__dict__ |= {"lang": None, "meta": {}, "_lacks": ("lang", "meta")}
+            self.__dict__["rels"] = [link.rel for link in self.links]
         if "styles" not in state:  # It was pickled by version 0.1.
+            self._lacks += ("refresh_href",)
             self.__dict__ |= {"readings": [], "styles": [], "_url": None, "_root": None}
             self.__dict__["refresh_href"] = self.refresh and self.refresh.url
             self.__dict__["link_texts"] = [link.text for link in self.links]
@@ -243,7 +252,7 @@ class Page:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Page):
             return NotImplemented
-        ignored = {"refresh_href": None}  # Pickles of version 0.1 lack it, and `refresh` is enough.
+        ignored = dict.fromkeys(self._lacks + other._lacks)
         return self._members() | ignored == other._members() | ignored
 
     def __sizeof__(self) -> int:

@@ -6,7 +6,6 @@ from _thread import allocate_lock
 from typing import TYPE_CHECKING, TypeAlias
 
 from urlcore._backend import core
-from urlcore._encodings.labels import transport_charset
 from urlcore._html.local_site import site_root
 from urlcore._html.page import Page
 
@@ -22,11 +21,11 @@ LONGEST_BYTE_ORDER_MARK = 3
 class LinkScanner:
     """Takes a page in chunks, cut at any point, and keeps only what a `Page` holds.
 
-    `url` is the page's own, and `encoding` the transport's label. `frames` adds the links of
-    frames, and `assets` those and everything else that the page loads. `forms` adds where GET
-    forms lead. `styles` keeps the inline CSS, and `text` the page's text and each link's. `xml` is
-    for XHTML and SVG files. `root` is the folder that stands for `/` when a site's pages are read
-    from `file:` URLs.
+    `url` is the page's own, and `encoding` a label or a whole `Content-Type`. `frames` adds the
+    links of frames, and `assets` those and everything else that the page loads. `forms` adds where
+    GET forms lead. `styles` keeps the inline CSS, and `text` the page's text and each link's. `xml`
+    is for XHTML and SVG files, and by default follows the `Content-Type`. `root` is the folder that
+    stands for `/` when a site's pages are read from `file:` URLs.
     """
 
     __module__ = "urlcore"
@@ -41,16 +40,17 @@ class LinkScanner:
         forms: bool = False,
         styles: bool = False,
         text: bool = False,
-        xml: bool = False,
+        xml: bool | None = None,
         root: Address | None = None,
     ) -> None:
         self._url = None if url is None else core.page_url(url)
-        self._label = transport_charset(encoding)
         self._root = None if root is None else core.page_url(root)
-        self._options = core.page_options(assets, frames, forms, styles, text, xml)
+        self._options, self._label = core.scan_settings(
+            encoding, assets, frames, forms, styles, text, xml
+        )
         self._lock = allocate_lock()  # The scan runs without the GIL.
         self._head = bytearray()  # The first bytes, while too few to settle the encoding.
-        self._reader: core.PageReader | None = None
+        self._reader: core.ScannedPage | None = None
         self._closed: Page | None = None
 
     def feed(self, chunk: Markup) -> None:
@@ -73,14 +73,16 @@ class LinkScanner:
             data = bytes(self._head) + data
         elif self._head:
             raise TypeError(core.MIXED_CHUNKS)
-        self._reader = core.PageReader(self._options, data, self._label)
+        self._reader = self._scan(data)
+
+    def _scan(self, head: bytes | str) -> core.ScannedPage:
+        return core.ScannedPage(self._options, self._label, head, self._url, site_root(self._root))
 
     def _read(self, final: bool) -> Page:
-        reader = self._reader or core.PageReader(self._options, bytes(self._head), self._label)
+        reader = self._reader or self._scan(bytes(self._head))
         if final:
             reader.finish()
-        relocate = None if self._root is None else site_root(self._root)
-        return Page(reader.findings(relocate), self._url, self._root, reader.encoding())
+        return Page(reader, self._url, self._root)
 
     def page(self) -> Page:
         """What has been seen so far. A later `base` or encoding may yet change it."""

@@ -3,9 +3,11 @@
 from urlcore._kernels.api.blocklist import BlockTable, EntryEmitter, MatchEmitter
 from urlcore._kernels.api.canonicalize import canonicalize
 from urlcore._kernels.api.canonicalizer import Canonicalizer
+from urlcore._kernels.api.decode_text import decode_text
 from urlcore._kernels.api.dispatch import BATCH_ROWS, set_column_loader
 from urlcore._kernels.api.fingerprint import FINGERPRINTS, fingerprint, fingerprint_one
 from urlcore._kernels.api.from_request import from_request
+from urlcore._kernels.api.pages import extract_links, extract_text, page_parts
 from urlcore._kernels.api.parts import domain, parts
 from urlcore._kernels.api.query_params import query_params
 from urlcore._kernels.api.rules_cache import rules_named
@@ -21,7 +23,7 @@ from urlcore._kernels.column.lists import Lists
 from urlcore._kernels.column.reader import ArrowChunk, Rows, object_rows
 from urlcore._kernels.column.sizes import BYTES_PER_THREAD, Grains
 from urlcore._kernels.column.writer import Texts
-from urlcore._kernels.html.exports import *
+from urlcore._kernels.page.exports import *
 from urlcore._kernels.records.block import RecordBlock
 from urlcore._kernels.records.delimited import DelimitedBlock, Dialect
 from urlcore._kernels.records.json_lines import DEEPEST_JSON, JsonBlock

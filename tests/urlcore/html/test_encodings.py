@@ -22,7 +22,7 @@ LATIN = "<a href='/año?q=año#ñ'>".encode("cp1252")
         (b"<meta charset=gbk>".rjust(65536), None, "gbk"),
         (b"<meta charset=gbk>".rjust(65537), None, "utf-8"),
         ("é".encode() * 200_000, None, "utf-8"),
-        ("é".encode() * 200_000 + b"\xc3", None, "windows-1252"),
+        ("é".encode() * 200_000 + b"\xc3", None, "utf-8"),
     ],
     ids=range(15),
 )
@@ -105,3 +105,81 @@ def test_str_of_any_width_is_read(core, rare):
 
 def test_meta_in_upper_case_is_heeded(core):
     assert scan(core, b"<META CHARSET=GBK>").encoding == "gbk"
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("text/html; charset=windows-1251", "windows-1251"),
+        ('TEXT/HTML;x="a;charset=gbk";CHARSET="S\\JIS" ;charset=gbk', "shift_jis"),
+        ("text/html; charset=; charset=gbk", "gbk"),
+        ("text/html; charset=gbk, text/html", "gbk"),
+        (b"text/html;charset=gbk", "gbk"),
+        ("text/html; xcharset=gbk", "koi8-r"),
+        ("text/html; charset=cp932", "koi8-r"),
+        ("text/html", "koi8-r"),
+        ("", "koi8-r"),
+        ("cp932", "shift_jis"),
+        ("EUC_JP", "euc-jp"),
+        ("latin-1", "windows-1252"),
+        ("cp949", "euc-kr"),
+        ("cp950", "big5"),
+        ("cp936", "gbk"),
+        ("iso2022_jp", "iso-2022-jp"),
+        ("utf_16_be", "utf-16be"),
+        ("utf-8-sig", "utf-8"),
+        ("mac_roman", "macintosh"),
+        ("cp874", "windows-874"),
+        ("iso2022_kr", "koi8-r"),
+        ("cp437", "koi8-r"),
+        ("é", "koi8-r"),
+    ],
+)
+def test_encoding_is_a_label_a_python_name_or_a_content_type(core, given, expected):
+    assert scan(core, b"<meta charset=koi8-r>", encoding=given).encoding == expected
+
+
+def test_content_type_is_taken_by_every_call(core):
+    data, given = "Привет".encode("cp1251"), "text/html; charset=windows-1251"
+    assert core.extract_text(b"<p>" + data, encoding=given) == "Привет"
+    assert core.extract_links(b"<a href=%s>" % data, encoding=given) == ["Привет"]
+    assert core.decode_text(data, given) == "Привет"
+
+
+@pytest.mark.parametrize(
+    ("given", "is_xml"),
+    [
+        ("application/xhtml+xml", True),
+        (" Image/SVG+XML ; charset=utf-8", True),
+        ("text/xml", True),
+        ("application/xml;charset=gbk", True),
+        ("text/html; x=a+xml", False),
+        ("application/xml-dtd", False),
+    ],
+)
+def test_an_xml_media_type_is_read_as_xml(core, given, is_xml):
+    html = b"<script/><a href='x'/>"
+    assert core.extract_links(html, encoding=given) == ["x"] * is_xml
+    assert scan(core, html, None, encoding=given).urls == ["x"] * is_xml
+    assert core.extract_links(html, encoding=given, xml=False) == []
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        (b"caf\xc3\xa9 \xc3", "café \ufffd"),
+        (b"\xc3\xa9\xe6\x9d", "é\ufffd"),
+        (b"\xc3\xa9 \xff \xf0\x9f\x98\x80", "é \ufffd 😀"),
+        (b"\xc3\xa9 \xe9 ", "Ã© é "),
+        (b"\xc3\xa9\xe6\x9d\xc3\xa9", "é\ufffdé"),
+        (b"caf\xe9", "café"),
+        (b"\x93a\x94 \xc3\xa9", "“a” Ã©"),
+    ],
+)
+def test_undeclared_page_is_utf8_if_most_of_it_is(core, data, text):
+    assert core.extract_text(data) == core.decode_text(data) == text
+    filler = b"<!--%s-->" % (b" " * 70_000)  # After this much, chunks are read as they come.
+    scanner = core.LinkScanner(text=True)
+    for chunk in [filler, *(bytes([byte]) for byte in data)]:
+        scanner.feed(chunk)
+    assert scanner.close().text == text

@@ -14,7 +14,7 @@ OPENINGS = {
     "RCDATA state": ("<textarea>", "textarea"),
     "RAWTEXT state": ("<xmp>", "xmp"),
     "Script data state": ("<script>", "script"),
-    "CDATA section state": ("<svg><![CDATA[", None),
+    "CDATA section state": ("<svg><text><![CDATA[", None),
 }
 
 

@@ -1,5 +1,7 @@
 """The limits on one page's links."""
 
+import tracemalloc
+
 import pytest
 
 from tests.urlcore.html.scanning import URL, scan
@@ -38,3 +40,25 @@ def test_two_million_links_are_the_most(core):
     assert len(core.extract_links(html, assets=True)) == 2_000_000
     with pytest.raises(core.TooManyLinks, match="more than 2,000,000 links"):
         core.extract_links(html + "<a href=a>", assets=True)
+
+
+def test_text_that_many_links_would_each_repeat_is_refused(core):
+    html = f"<a href=a srcset='{'b, ' * 400}'>{'x' * 200_000}"
+    with pytest.raises(core.TooManyLinks, match="more than 64 MiB"):
+        core.page_parts(html, assets=True)
+    assert len(core.extract_links(html, assets=True)) == 401
+
+
+@pytest.mark.parametrize(
+    ("html", "encoding"),
+    [(b"<a href=x>" + b"ab " * 30_000, "utf-8"), (b"<p>" + b"\x81 " * 45_000, "shift_jis")],
+    ids=["unclosed anchor", "invalid Shift_JIS"],
+)
+def test_memory_is_a_few_times_the_page(core, html, encoding):
+    scan(core, html[:100], encoding=encoding, text=True).text.strip()  # Tables are filled once.
+    tracemalloc.start()
+    page = scan(core, html, encoding=encoding, text=True)
+    assert len(page.text) + sum(map(len, page.link_texts)) >= len(html) - 3
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * len(html)

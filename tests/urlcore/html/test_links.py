@@ -112,10 +112,9 @@ def test_any_buffer_of_bytes_is_read(core, kind):
     ],
     ids=["objects", "str", "bytes", "dates", "matrix", "integers"],
 )
-def test_buffer_of_anything_but_bytes_is_refused(core, buffer):
-    for read in (core.extract_links, core.extract_text, core.LinkScanner().feed):
-        with pytest.raises(TypeError, match=f"bytes or str.*{type(buffer).__name__}"):
-            read(buffer)
+def test_buffer_of_anything_but_bytes_is_no_page(core, buffer):
+    with pytest.raises(TypeError, match=f"bytes or str.*{type(buffer).__name__}"):
+        core.LinkScanner().feed(buffer)
 
 
 def test_bad_arguments_are_named(core):

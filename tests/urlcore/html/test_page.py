@@ -21,6 +21,7 @@ def test_links_carry_their_source(core):
     assert page.links[0]._fields == ("url", "href", "tag", "rel", "line", "text")
     assert page.urls == [link.url for link in page.links]
     assert (page.hrefs, page.lines) == ([" a?x&y", "b"], [4, 5])
+    assert page.rels == ["nofollow ugc", ""]
     assert page.invalid == ["http://["]
     assert page.invalid_links == [("http://[", "http://[", "a", "", 7, None)]
 
@@ -89,6 +90,67 @@ def test_robots_gathers_every_directive(core):
         "<meta name=otherbot content=nosnippet>"
     )
     assert scan(core, html).robots == {"none", "noindex", "nofollow", "max-snippet:5", "noarchive"}
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        "25 Jun 2010 15:00:00 PST",
+        "Friday, 25-Nov-10 15:00:00 GMT",
+        "June 25, 2010 3:00 pm +0100",
+        "2010-06-25T15:00:00Z",
+    ],
+)
+@pytest.mark.parametrize("separator", [", ", " ", ";"])
+def test_a_date_is_part_of_one_directive(core, date, separator):
+    content = separator.join(["follow", f"unavailable_after: {date}", "noindex", "max-snippet : 5"])
+    robots = scan(core, f"<meta name=robots content='{content}'>").robots
+    assert robots == {"follow", f"unavailable_after:{date.lower()}", "noindex", "max-snippet:5"}
+
+
+def test_keywords_know_unicode(core):
+    html = (
+        "<meta name='\xa0ROBOTS' content='noindex\u3000ÉTÉ'><link rel='a\xa0canonical' href=/c>"
+        "<meta name=DESCRIPCIÓN content=É>"
+    )
+    page = scan(core, html)
+    assert (page.robots, page.canonical) == ({"noindex", "été"}, "https://example.com/c")
+    assert page.meta["descripción"] == core.page_parts(html, meta=["Descripción"])[-1] == "É"
+
+
+@pytest.mark.parametrize(
+    ("html", "lang"),
+    [
+        ("<HTML LANG=' en-GB'><html lang=fr>", " en-GB"),
+        ("<html><body lang=de><html lang=fr>", "fr"),
+        ("<html lang>", ""),
+        ("<template><html lang=fr></template><svg><html lang=fr></svg><p lang=fr>", None),
+    ],
+)
+def test_lang(core, html, lang):
+    assert scan(core, html + PADDING).lang == lang
+
+
+def test_meta_has_the_first_content_for_each_name(core):
+    html = (
+        "<meta name=Author><meta content='A &amp; B' name=AUTHOR><meta name=author content=C>"
+        "<meta name=a property=og:b content=''><meta charset=utf-8><meta content=x name=''>"
+        "<template><meta name=t content=x></template>"
+    )
+    assert scan(core, html + PADDING).meta == {"author": "A & B", "a": "", "og:b": ""}
+
+
+def test_a_shadow_root_has_links_but_no_targets_or_metadata(core):
+    html = (
+        "<div><template shadowrootmode=closed><title>x</title><base href=/x/><p id=x>"
+        "<link rel=canonical href=x><meta name=robots content=none><a name=x href=a>b</a>"
+        f"{PADDING}</template></div><p id=c>{PADDING}"
+    )
+    page = scan(core, html, text=True)
+    assert (page.urls, page.link_texts) == (["https://example.com/dir/a"], ["b"])
+    assert (page.title, page.canonical, page.meta, page.targets) == ("", None, {}, {"c"})
+    assert (scan(core, html).targets, core.extract_links(html, URL)) == ({"c"}, page.urls)
+    assert core.extract_links(html, xml=True) == []
 
 
 @pytest.mark.parametrize(

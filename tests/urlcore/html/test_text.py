@@ -16,6 +16,43 @@ TEXTS = {
     "textarea": ("<textarea>&lt;<b>\0</textarea>", "<<b>\ufffd"),
     "xmp": ("<xmp>&lt;<b></xm", "&lt;<b></xm"),
     "svg": ("<svg><style>x</style><text>a</text><text><![CDATA[&lt;]]", "a &lt;]]"),
+    "media": ("Watch <video>Please upgrade.</video> today", "Watch today"),
+    "other fallbacks": (
+        "a<audio>x</audio><canvas><p>x</canvas><meter>x</meter><progress>x</progress>b",
+        "a b",
+    ),
+    "nested fallbacks": ("a<video><source></source><video>x</video><div>x</div></video>b", "a b"),
+    "suggestions": ("a<datalist><option>x<option>x</datalist>b", "ab"),
+    "fallback left open": ("<div>a<video/>x</div>b<li>c<meter>x<li>d", "a\nb\nc\nd"),
+    "list in a fallback": ("a<video><ul><li>x<li>x</ul></video>b", "a b"),
+    "template in a fallback": ("a<video><template></p></template>x</video>b", "a b"),
+    "what a script or a failure may show": (
+        "<p hidden>a<dialog>b</dialog><details>c</details><object>d</object>",
+        "a\nb\nc\nd",
+    ),
+    "svg descriptions": ("a<svg>x<title>x</title><desc><p>x</p></desc><metadata>x</svg>b", "a b"),
+    "svg text": (
+        "<svg><g>x<a><text>a<tspan>b<title>x</title></tspan></text></a><tspan>x</tspan></g>"
+        "<rect><text>x</text></rect><foreignObject>c</foreignObject></svg>",
+        "ab\nc",
+    ),
+    "svg switch": (
+        "<svg><switch><text systemLanguage=fr>a</text><text>b</text><text>x</text></switch></svg>",
+        "a b",
+    ),
+    "html that ends svg": ("a<svg><path><p>b", "a\nb"),
+    "mathml": (
+        "<math><semantics><mrow>\n<mi>sin</mi>\n <mi>y</mi><mphantom><mn>0</mn></mphantom></mrow>"
+        "<annotation>x</annotation><annotation-xml encoding=text/html><p>x</p></annotation-xml>"
+        "</semantics></math>.",
+        "sin y .",
+    ),
+    "shadow root": (
+        "<template shadowrootmode=Open>a<template>x</template>b</template>"
+        "<template shadowrootmode=no>x</template>"
+        "<template><template shadowrootmode=open>x</template>x</template>c",
+        "abc",
+    ),
     "nul": ("a\0b", "ab"),
     "less-than": ("1 < 2 <", "1 < 2 <"),
     "unfinished tag": ("a<b c='", "a"),

@@ -66,8 +66,35 @@ static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i
     return total;
 }
 
+/* In `spaces`, a byte that is not white space has a 1. The first 64 bits stand before `start`. */
+SIMD_INLINE ptrdiff_t markup_skip_spaces(const uint8_t *data, ptrdiff_t i, const uint8_t *spaces,
+                                         ptrdiff_t start) {
+    for (;; i += 56) {
+        uint64_t bits = span_load_word(spaces, 8 + ((i - start) >> 3), 8) >> ((i - start) & 7);
+        if (bits) return i + span_lowest_bit(bits);
+    }
+}
+
+SIMD_INLINE ptrdiff_t markup_skip_spaces_back(const uint8_t *data, ptrdiff_t i,
+                                              const uint8_t *spaces, ptrdiff_t start) {
+    for (;; i -= 56) {
+        uint64_t bits = span_load_word(spaces, (i - start + 7) >> 3, 8) << ((start - i) & 7);
+        if (bits) return i - (63 - span_highest_bit(bits));
+    }
+}
+
+SIMD_INLINE void markup_classify_bytes(const uint8_t *p, uint64_t *marks, uint64_t *words) {
+    *marks = *words = 0;
+    for (int k = 0; k < VEC_BLOCK; k++) {
+        int opens_value = p[k] == '\'' && p[k - 1] <= '=';
+        *marks |= (uint64_t)(p[k] == '<' || p[k] == '>' || p[k] == '&' || opens_value) << k;
+        *words |= (uint64_t)(p[k] > ' ' || !p[k] || !strchr(MARKUP_SPACE, p[k])) << k;
+    }
+}
+
 #ifdef VEC_ABSENT
 
+#define markup_classify markup_classify_bytes
 #define markup_skip(data, i, end, stops) (~(end))
 #define markup_skip_attributes(data, i, end) (i)
 #define markup_count_lines markup_count_any_breaks
@@ -86,6 +113,27 @@ SIMD_INLINE int vec_sum(vec a) {
     return _mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4);
 }
 #endif
+
+/* A bit for each of 64 bytes that is a mark, and for each that is not white space. Each table has
+ * the one byte of its class with that low nibble. */
+SIMD_INLINE void markup_classify(const uint8_t *p, uint64_t *marks, uint64_t *words) {
+    static const uint8_t mark_bytes[VEC_SIZE] = {1, 0, 0, 0, 0, 0, '&', 0, 0, 0, 0, 0, '<', 0, '>'};
+    static const uint8_t space_bytes[VEC_SIZE] = {' ', 0, 0, 0, 0, 0, 0, 0, 0, 9, 10, 0, 12, 13};
+    vec is_mark[4], is_space[4];
+    if (!VEC_READY) {
+        markup_classify_bytes(p, marks, words);
+        return;
+    }
+    for (int k = 0; k < 4; k++, p += VEC_SIZE) {
+        vec bytes = vec_load(p), low = vec_and(bytes, vec_splat(15));
+        vec opens_value = vec_and(vec_eq(bytes, vec_splat('\'')),
+                                  vec_at_most(vec_load(p - 1), vec_splat('=')));
+        is_mark[k] = vec_or(vec_eq(bytes, vec_lookup(vec_load(mark_bytes), low)), opens_value);
+        is_space[k] = vec_eq(bytes, vec_lookup(vec_load(space_bytes), low));
+    }
+    *marks = vec_bits_64(is_mark[0], is_mark[1], is_mark[2], is_mark[3]);
+    *words = ~vec_bits_64(is_space[0], is_space[1], is_space[2], is_space[3]);
+}
 
 /* Whether the byte at `end` might lie in a value with this kind of quote. `i` lies in no value.
  * It can only if the last such quote before it follows `=` or white space, and so may open one. */
@@ -174,4 +222,36 @@ static ptrdiff_t markup_count_lines(const uint8_t *data, ptrdiff_t i, ptrdiff_t 
 }
 
 #endif
+
+SIMD_INLINE int markup_count_bits(uint64_t bits) {
+#if defined(__GNUC__) && (defined(__aarch64__) || defined(__POPCNT__))
+    return __builtin_popcountll(bits);
+#else
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+#endif
+}
+
+/* Marks are stored eight at a time, needed or not, so that few branches depend on their number. */
+static ptrdiff_t markup_index(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, ptrdiff_t *marks,
+                              uint8_t *spaces) {
+    ptrdiff_t count = 0;
+    memset(spaces, 0xFF, 8);
+    for (; i < end; i += VEC_BLOCK) {
+        uint64_t bits, words;
+        ptrdiff_t *next = marks + count;
+        span_prefetch_ahead(data + i);
+        markup_classify(data + i, &bits, &words);
+        words = span_load_word((const uint8_t *)&words, 0, 8); /* Little-endian on any machine. */
+        memcpy(spaces += 8, &words, 8);
+        count += markup_count_bits(bits);
+        do {
+            for (int k = 0; k < 8; k++, bits &= bits - 1)
+                *next++ = i + span_lowest_bit(bits | (uint64_t)1 << 63);
+        } while (bits);
+    }
+    return count;
+}
+
 #endif

@@ -63,6 +63,7 @@ class Emitter:
         batch.columns = [new_column(self, batch, kind) for kind in self.types]
         if isinstance(batch.columns[0], Texts):
             batch.column = batch.columns[0]
+        self.take_columns(batch)
         run_batch(self, batch)
         return batch.columns
 
@@ -90,13 +91,18 @@ class Emitter:
         return set_base(batch.parser, base)
 
     @cython.cfunc
+    def take_columns(self, batch: Batch) -> Flag:
+        """Called when `batch.columns` has been made."""
+        return True
+
+    @cython.cfunc
     def error(self, batch: Batch, row: Index) -> Any:
         """The exception for the row that stopped the batch."""
         return batch_error(batch, row)
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.exceptval(-2)
     def read(self, batch: Batch, row: Index) -> Index:
         return parse_row(batch, row)
 
@@ -137,7 +143,7 @@ def new_column(emitter: Emitter, batch: Batch, kind: Any) -> Any:
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1)
 def run_rows(emitter: Emitter, batch: Batch) -> Index:
     """Return the row that stopped the batch, or else the number of rows."""
     row: Index = 0

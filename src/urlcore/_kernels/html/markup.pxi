@@ -12,6 +12,9 @@ cdef extern from "simd_markup.h" nogil:
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
     Index skip_name "markup_skip_name" (Bytes, Index, Index, ByteSet)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
+    Index index_markup "markup_index" (Bytes, Index, Index, Indexes, Buffer)
+    Index skip_spaces "markup_skip_spaces" (Bytes, Index, Bytes, Index)
+    Index skip_spaces_back "markup_skip_spaces_back" (Bytes, Index, Bytes, Index)
     Index count_lines "markup_count_lines" (Bytes, Index, Index)
 
 cdef enum:
@@ -20,9 +23,9 @@ cdef enum:
 ctypedef struct VocabularySlot:
     Word head
     Word tail
-    short length
-    short crowded  # Some word that belongs here lies further on.
-    int meaning
+    Index meaning
+    int length
+    int crowded  # Some word that belongs here lies further on.
 
 ctypedef const VocabularySlot* Vocabulary
 
@@ -57,6 +60,10 @@ cdef inline Word folded_word(Bytes data, Index i, Index stop, Index end) noexcep
     return word | (word & <Word>0x4040404040404040) >> 1
 
 
+cdef inline Word word_tail(Bytes data, Index i, Index stop, Index end) noexcept nogil:
+    return folded_word(data, i + 8, stop, end) ^ folded_word(data, i + 16, stop, end)
+
+
 cdef inline Index word_slot(Word head) noexcept nogil:
     return <Index>(head * <Word>0x9E3779B97F4A7C15 >> (64 - VOCABULARY_BITS))
 
@@ -65,11 +72,11 @@ cdef Vocabulary vocabulary(dict meanings) except NULL:
     cdef VocabularySlot* slots = <VocabularySlot*>allocate_constant(
         sizeof(VocabularySlot) * ((1 << VOCABULARY_BITS) + len(meanings))
     )
-    cdef VocabularySlot slot = VocabularySlot(0, 0, 0, False, 0)
+    cdef VocabularySlot slot = VocabularySlot(0, 0, 0, 0, False)
     for word, meaning in meanings.items():
         slot.length = len(word)
         slot.head = folded_word(view(word), 0, slot.length, slot.length)
-        slot.tail = folded_word(view(word), 8, slot.length, slot.length)
+        slot.tail = word_tail(view(word), 0, slot.length, slot.length)
         slot.meaning = meaning
         at = word_slot(slot.head)
         while slots[at].length:
@@ -84,11 +91,35 @@ cdef inline Index look_up(
 ) noexcept nogil:
     """It does not branch on whether the word is known, which the processor could not predict."""
     cdef Word head = folded_word(data, i, stop, end)
-    cdef Word tail = folded_word(data, i + 8, stop, end)
+    cdef Word tail = word_tail(data, i, stop, end)
     cdef Vocabulary slot = slots + word_slot(head)
     cdef Word differs
     while True:
         differs = (slot.head ^ head) | (slot.tail ^ tail) | <Word>(slot.length ^ (stop - i))
         if not (slot.crowded and differs):
-            return slot.meaning & -<int>(differs == 0)
+            return slot.meaning & -<Index>(differs == 0)
         slot += 1
+
+
+cdef (Index, Index) read_any_word(
+    Vocabulary slots, Bytes data, Index i, Index end, ByteSet inside
+) noexcept nogil:
+    cdef Index stop = skip_name(data, i, end, inside)
+    return stop, look_up(slots, data, i, stop, end)
+
+
+cdef inline (Index, Index) read_word(
+    Vocabulary slots, Bytes data, Index i, Index end, ByteSet inside
+) noexcept nogil:
+    """A word of under eight bytes takes no loop."""
+    if end - i < 8:
+        return read_any_word(slots, data, i, end, inside)
+    cdef Word ones = 0x0101010101010101, head = load_word(data, i, 8)
+    cdef Word stops = ((head - ones * ord("0")) | ((head ^ ones * ord(">")) - ones)) & ~head
+    cdef Index size = lowest_bit(stops & ones << 7 | <Word>1 << 63) >> 3
+    head &= ~(~<Word>0 << 8 * size)
+    head |= (head & ones << 6) >> 1
+    cdef Vocabulary slot = slots + word_slot(head)
+    if has(inside, data[i + size]) | (slot.crowded & (slot.head != head)):
+        return read_any_word(slots, data, i, end, inside)
+    return i + size, slot.meaning & -<Index>((slot.head == head) & (slot.length == size))

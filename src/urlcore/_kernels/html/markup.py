@@ -7,7 +7,8 @@ reads on from there in the ordinary way. So the forms need not stop at the same 
 import re
 from typing import TypeAlias
 
-from urlcore._kernels.base.spans import Bytes, Index, skip
+from urlcore._kernels.base.spans import Buffer, Bytes, ByteSet, Index, skip
+from urlcore._kernels.base.vectors import Indexes
 
 Stops: TypeAlias = re.Pattern[bytes]
 Vocabulary: TypeAlias = dict[bytes, int]
@@ -18,6 +19,7 @@ _ATTRIBUTES = (
     rb"[\t\n\f\r /]*+"
 )
 _match_attributes = re.compile(_ATTRIBUTES % b"" + b"(?=>)").match
+_find_marks = re.compile(rb"[<>&]|(?<=[\0-=])'").finditer
 
 skip_name = skip  # For runs of a few bytes.
 
@@ -48,6 +50,31 @@ def skip_attributes(data: Bytes, i: Index, end: Index) -> Index:
     return run.end() if run else i
 
 
+def index_markup(data: Bytes, i: Index, end: Index, marks: Indexes, spaces: Buffer) -> Index:
+    """Store in `marks` where each `<`, `>` and `&` is, and each `'` that may open a value.
+
+    Return their number. `data[i - 1]` is a `>`, and `end - i` is a multiple of 64. `marks` has room
+    for 64 more than that. Compiled, it also fills `spaces` with a bit for each byte, and 8 bytes.
+    """
+    found = list(map(re.Match.start, _find_marks(data, i, end)))
+    marks[: len(found)] = found
+    return len(found)
+
+
+def skip_spaces(data: Bytes, i: Index, spaces: Bytes, start: Index) -> Index:
+    """Pass white space, which ends within what `index_markup` read from `start` on."""
+    while data[i] in b"\t\n\f\r ":
+        i += 1
+    return i
+
+
+def skip_spaces_back(data: Bytes, i: Index, spaces: Bytes, start: Index) -> Index:
+    """The same, for the white space that ends at `i`."""
+    while data[i - 1] in b"\t\n\f\r ":
+        i -= 1
+    return i
+
+
 def count_lines(data: Bytes, i: Index, end: Index) -> Index:
     """The number of line breaks: LF, CR or CR LF."""
     breaks = data.count(b"\n", i, end)
@@ -57,7 +84,7 @@ def count_lines(data: Bytes, i: Index, end: Index) -> Index:
 
 
 def vocabulary(meanings: dict[bytes, int]) -> Vocabulary:
-    """A table for `look_up`, of a few hundred lower-case words of at most 16 bytes."""
+    """A table for `look_up`, of a few hundred lower-case words of at most 24 bytes."""
     return meanings
 
 
@@ -65,3 +92,11 @@ def look_up(words: Vocabulary, data: Bytes, i: Index, stop: Index, end: Index) -
     """The meaning of `data[i:stop]` in either case, or 0. It may read as far as `end`."""
     word = data[i:stop].lower()
     return words.get(word if type(word) is bytes else bytes(word), 0)
+
+
+def read_word(
+    words: Vocabulary, data: Bytes, i: Index, end: Index, inside: ByteSet
+) -> tuple[Index, Index]:
+    """Where the word at `i` ends, and its meaning. Only `>` and bytes below `0` may end one."""
+    stop = skip(data, i, end, inside)
+    return stop, look_up(words, data, i, stop, end)

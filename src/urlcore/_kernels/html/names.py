@@ -6,69 +6,102 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import ByteSet, Index, byte_set
     from urlcore._kernels.html.markup import Stops, Vocabulary, stops_at, vocabulary
 
-TAG_ANCHOR = cython.declare(Index, 1 << 0)
-TAG_AREA = cython.declare(Index, 1 << 1)
-TAG_BASE = cython.declare(Index, 1 << 2)
-TAG_LINK = cython.declare(Index, 1 << 3)
-TAG_META = cython.declare(Index, 1 << 4)
-TAG_TITLE = cython.declare(Index, 1 << 5)
-TAG_SCRIPT = cython.declare(Index, 1 << 6)
-TAG_PLAINTEXT = cython.declare(Index, 1 << 7)
-TAG_TEMPLATE = cython.declare(Index, 1 << 8)
-TAG_NOSCRIPT = cython.declare(Index, 1 << 9)
-TAG_VIDEO = cython.declare(Index, 1 << 10)
-TAG_OBJECT = cython.declare(Index, 1 << 11)
-TAG_FONT = cython.declare(Index, 1 << 12)
-TAG_SVG = cython.declare(Index, 1 << 13)
-TAG_MATH = cython.declare(Index, 1 << 14)
-TAG_ANNOTATION = cython.declare(Index, 1 << 15)
-TAG_GLYPH = cython.declare(Index, 1 << 16)
-TAG_SVG_ISLAND = cython.declare(Index, 1 << 17)  # In SVG, its content is HTML.
-TAG_MATH_ISLAND = cython.declare(Index, 1 << 18)  # In MathML, its content is HTML.
-TAG_RAW = cython.declare(Index, 1 << 19)  # Its content is text, whatever it looks like.
-TAG_ESCAPABLE = cython.declare(Index, 1 << 20)  # Its raw text has character references.
-TAG_UNSEEN = cython.declare(Index, 1 << 21)  # Its content is not shown.
-TAG_VOID = cython.declare(Index, 1 << 22)  # It has no end tag.
-TAG_BREAKOUT = cython.declare(Index, 1 << 23)  # Its start tag ends SVG and MathML.
-TAG_BLOCK = cython.declare(Index, 1 << 24)  # It starts a new line of text.
-TAG_BOX = cython.declare(Index, 1 << 25)  # It stands within a line, but ends a word.
-TAG_INLINE = cython.declare(Index, 1 << 26)  # Any other HTML element that may hold SVG or MathML.
-TAG_STYLE = cython.declare(Index, 1 << 27)
-TAG_FRAME = cython.declare(Index, 1 << 28)
-TAG_RUBY = cython.declare(Index, 1 << 29)  # `ruby`, or one of its parts.
-TAG_IN_NOSCRIPT = cython.declare(Index, 1 << 30)  # Set by where it stands, not by its name.
-# Outside SVG and MathML, a tag with no other bits than these matters only to the text.
-TAGS_ORDINARY = cython.declare(
-    Index, TAG_VOID | TAG_BREAKOUT | TAG_BLOCK | TAG_BOX | TAG_INLINE | TAG_IN_NOSCRIPT
-)
+TAG_ANCHOR = cython.declare(cython.const[Index], 1 << 0)
+TAG_AREA = cython.declare(cython.const[Index], 1 << 1)
+TAG_BASE = cython.declare(cython.const[Index], 1 << 2)
+TAG_LINK = cython.declare(cython.const[Index], 1 << 3)
+TAG_META = cython.declare(cython.const[Index], 1 << 4)
+TAG_TITLE = cython.declare(cython.const[Index], 1 << 5)
+TAG_SCRIPT = cython.declare(cython.const[Index], 1 << 6)
+TAG_PLAINTEXT = cython.declare(cython.const[Index], 1 << 7)
+TAG_TEMPLATE = cython.declare(cython.const[Index], 1 << 8)
+TAG_NOSCRIPT = cython.declare(cython.const[Index], 1 << 9)
+TAG_VIDEO = cython.declare(cython.const[Index], 1 << 10)
+TAG_OBJECT = cython.declare(cython.const[Index], 1 << 11)
+TAG_FONT = cython.declare(cython.const[Index], 1 << 12)
+TAG_SVG = cython.declare(cython.const[Index], 1 << 13)
+TAG_MATH = cython.declare(cython.const[Index], 1 << 14)
+TAG_ANNOTATION = cython.declare(cython.const[Index], 1 << 15)
+TAG_GLYPH = cython.declare(cython.const[Index], 1 << 16)
+TAG_SVG_ISLAND = cython.declare(cython.const[Index], 1 << 17)  # In SVG, its content is HTML.
+TAG_MATH_ISLAND = cython.declare(cython.const[Index], 1 << 18)  # In MathML, its content is HTML.
+TAG_RAW = cython.declare(
+    cython.const[Index], 1 << 19
+)  # Its content is text, whatever it looks like.
+TAG_ESCAPABLE = cython.declare(
+    cython.const[Index], 1 << 20
+)  # Its raw text has character references.
+TAG_UNSEEN = cython.declare(cython.const[Index], 1 << 21)  # Its content is not shown.
+TAG_VOID = cython.declare(cython.const[Index], 1 << 22)  # It has no end tag.
+TAG_BREAKOUT = cython.declare(cython.const[Index], 1 << 23)  # Its start tag ends SVG and MathML.
+TAG_BLOCK = cython.declare(cython.const[Index], 1 << 24)  # It starts a new line of text.
+TAG_BOX = cython.declare(cython.const[Index], 1 << 25)  # It stands within a line, but ends a word.
+TAG_INLINE = cython.declare(
+    cython.const[Index], 1 << 26
+)  # Any other HTML element that may hold SVG or MathML.
+TAG_STYLE = cython.declare(cython.const[Index], 1 << 27)
+TAG_FRAME = cython.declare(cython.const[Index], 1 << 28)
+TAG_RUBY = cython.declare(cython.const[Index], 1 << 29)  # `ruby`, or one of its parts.
+TAG_HTML = cython.declare(cython.const[Index], 1 << 30)
+TAG_FALLBACK = cython.declare(
+    cython.const[Index], 1 << 31
+)  # Browsers draw something else in place of its content.
+TAG_ITEM = cython.declare(
+    cython.const[Index], 1 << 32
+)  # Its start tag closes the last item of its list or table.
+TAG_SVG_GROUP = cython.declare(
+    cython.const[Index], 1 << 33
+)  # In SVG, there may be text to show inside it.
+TAG_HOLDS_TEXT = cython.declare(
+    cython.const[Index], 1 << 34
+)  # In SVG or MathML, the text right inside it is shown.
+TAG_SHOWS_ONE = cython.declare(
+    cython.const[Index], 1 << 35
+)  # In SVG or MathML, only one of its children is shown.
+TAG_PHANTOM = cython.declare(cython.const[Index], 1 << 36)
+TAG_FORM = cython.declare(cython.const[Index], 1 << 37)
+TAG_SUBMITS = cython.declare(cython.const[Index], 1 << 38)
+TAG_HAS_BACKGROUND = cython.declare(cython.const[Index], 1 << 39)
+TAG_HAS_CITE = cython.declare(cython.const[Index], 1 << 40)
+TAG_HAS_LONGDESC = cython.declare(cython.const[Index], 1 << 41)
+# These two come from where a tag stands, and not from its name.
+TAG_IN_NOSCRIPT = cython.declare(cython.const[Index], 1 << 42)
+TAG_IN_SHADOW_ROOT = cython.declare(cython.const[Index], 1 << 43)
 
-ATTR_HREF = cython.declare(Index, 1 << 0)
-ATTR_REL = cython.declare(Index, 1 << 1)
-ATTR_ID = cython.declare(Index, 1 << 2)
-ATTR_NAME = cython.declare(Index, 1 << 3)
-ATTR_SRC = cython.declare(Index, 1 << 4)
-ATTR_SRCSET = cython.declare(Index, 1 << 5)
-ATTR_POSTER = cython.declare(Index, 1 << 6)
-ATTR_DATA = cython.declare(Index, 1 << 7)
-ATTR_CONTENT = cython.declare(Index, 1 << 8)
-ATTR_HTTP_EQUIV = cython.declare(Index, 1 << 9)
-ATTR_CHARSET = cython.declare(Index, 1 << 10)
-ATTR_ENCODING = cython.declare(Index, 1 << 11)
-ATTR_FONT = cython.declare(Index, 1 << 12)
-ATTR_REV = cython.declare(Index, 1 << 13)
-ATTR_SVG_HREF = cython.declare(Index, 1 << 14)  # The `href` of an SVG element other than `a`.
-ATTR_XLINK_HREF = cython.declare(Index, 1 << 15)
-ATTR_SRCDOC = cython.declare(Index, 1 << 16)
-ATTR_STYLE = cython.declare(Index, 1 << 17)
-ATTR_TYPE = cython.declare(Index, 1 << 18)
-ATTR_PROPERTY = cython.declare(Index, 1 << 19)
-ATTR_IMAGESRCSET = cython.declare(Index, 1 << 20)
-ATTR_BACKGROUND = cython.declare(Index, 1 << 21)
-ATTR_CITE = cython.declare(Index, 1 << 22)
-ATTR_LONGDESC = cython.declare(Index, 1 << 23)
-ATTR_ACTION = cython.declare(Index, 1 << 24)
-ATTR_FORMACTION = cython.declare(Index, 1 << 25)
-ATTR_METHOD = cython.declare(Index, 1 << 26)
+ATTR_HREF = cython.declare(cython.const[Index], 1 << 0)
+ATTR_REL = cython.declare(cython.const[Index], 1 << 1)
+ATTR_ID = cython.declare(cython.const[Index], 1 << 2)
+ATTR_NAME = cython.declare(cython.const[Index], 1 << 3)
+ATTR_SRC = cython.declare(cython.const[Index], 1 << 4)
+ATTR_SRCSET = cython.declare(cython.const[Index], 1 << 5)
+ATTR_POSTER = cython.declare(cython.const[Index], 1 << 6)
+ATTR_DATA = cython.declare(cython.const[Index], 1 << 7)
+ATTR_CONTENT = cython.declare(cython.const[Index], 1 << 8)
+ATTR_HTTP_EQUIV = cython.declare(cython.const[Index], 1 << 9)
+ATTR_CHARSET = cython.declare(cython.const[Index], 1 << 10)
+ATTR_ENCODING = cython.declare(cython.const[Index], 1 << 11)
+ATTR_FONT = cython.declare(cython.const[Index], 1 << 12)
+ATTR_REV = cython.declare(cython.const[Index], 1 << 13)
+ATTR_SVG_HREF = cython.declare(
+    cython.const[Index], 1 << 14
+)  # The `href` of an SVG element other than `a`.
+ATTR_XLINK_HREF = cython.declare(cython.const[Index], 1 << 15)
+ATTR_SRCDOC = cython.declare(cython.const[Index], 1 << 16)
+ATTR_STYLE = cython.declare(cython.const[Index], 1 << 17)
+ATTR_TYPE = cython.declare(cython.const[Index], 1 << 18)
+ATTR_PROPERTY = cython.declare(cython.const[Index], 1 << 19)
+ATTR_IMAGESRCSET = cython.declare(cython.const[Index], 1 << 20)
+ATTR_BACKGROUND = cython.declare(cython.const[Index], 1 << 21)
+ATTR_CITE = cython.declare(cython.const[Index], 1 << 22)
+ATTR_LONGDESC = cython.declare(cython.const[Index], 1 << 23)
+ATTR_ACTION = cython.declare(cython.const[Index], 1 << 24)
+ATTR_FORMACTION = cython.declare(cython.const[Index], 1 << 25)
+ATTR_METHOD = cython.declare(cython.const[Index], 1 << 26)
+ATTR_LANG = cython.declare(cython.const[Index], 1 << 27)
+ATTR_SHADOW_ROOT = cython.declare(cython.const[Index], 1 << 28)
+ATTR_CONDITION = cython.declare(
+    cython.const[Index], 1 << 29
+)  # A child of `switch` that has one may be passed over.
 ATTR_FORM = cython.declare(Index, ATTR_ACTION | ATTR_FORMACTION | ATTR_METHOD)
 ATTR_RARE_ASSETS = cython.declare(Index, ATTR_BACKGROUND | ATTR_CITE | ATTR_LONGDESC)
 ATTR_ASSETS = cython.declare(
@@ -78,6 +111,8 @@ ATTR_ON_ANY_TAG = cython.declare(
     Index, ATTR_ID | ATTR_STYLE | ATTR_SRC | ATTR_SRCSET | ATTR_RARE_ASSETS | ATTR_FORM
 )
 ATTR_META = cython.declare(Index, ATTR_NAME | ATTR_CONTENT | ATTR_HTTP_EQUIV | ATTR_CHARSET)
+# These change how the page is read, and are not kept.
+ATTR_PARSING = cython.declare(Index, ATTR_ENCODING | ATTR_FONT | ATTR_SHADOW_ROOT | ATTR_CONDITION)
 
 HTML_SPACE = b"\t\n\f\r "
 WHITE_SPACE = cython.declare(ByteSet, byte_set(HTML_SPACE))
@@ -114,6 +149,20 @@ TAGS_BY_BIT = {
     TAG_GLYPH: b"mglyph malignmark",
     TAG_SVG_ISLAND: b"desc foreignobject title",
     TAG_MATH_ISLAND: b"mi mn mo ms mtext",
+    TAG_HTML: b"html",
+    TAG_FALLBACK: b"audio canvas datalist meter progress video",
+    TAG_ITEM: b"dd dt li tbody td tfoot th tr",
+    TAG_SVG_GROUP: (
+        b"a clippath defs foreignobject g marker mask pattern svg switch symbol text textpath tspan"
+    ),
+    TAG_HOLDS_TEXT: b"foreignobject mi mn mo ms mtable mtd mtext mtr text",
+    TAG_SHOWS_ONE: b"maction semantics switch",
+    TAG_PHANTOM: b"mphantom",
+    TAG_FORM: b"form",
+    TAG_SUBMITS: b"button input",
+    TAG_HAS_BACKGROUND: b"body table tbody td tfoot th thead tr",
+    TAG_HAS_CITE: b"blockquote del ins q",
+    TAG_HAS_LONGDESC: b"frame iframe img",
     TAG_RAW: b"iframe noembed noframes plaintext script style textarea title xmp",
     TAG_ESCAPABLE: b"textarea title",
     TAG_UNSEEN: b"iframe noembed noframes script style",
@@ -169,15 +218,20 @@ ATTRIBUTES_BY_BIT = {
     ATTR_ACTION: b"action",
     ATTR_FORMACTION: b"formaction",
     ATTR_METHOD: b"method formmethod",
+    ATTR_LANG: b"lang",
+    ATTR_SHADOW_ROOT: b"shadowrootmode",
+    ATTR_CONDITION: b"requiredextensions systemlanguage",
 }
 TAG_WORDS = cython.declare(Vocabulary, vocabulary(bits_by_name(TAGS_BY_BIT)))
 ATTRIBUTE_WORDS = cython.declare(Vocabulary, vocabulary(bits_by_name(ATTRIBUTES_BY_BIT)))
 
 # The start tags that may not be passed over: links, and whatever changes how the rest is read.
-LINK_STOP_NAMES = b"a area base math svg template " + TAGS_BY_BIT[TAG_RAW]
-PAGE_STOP_NAMES = LINK_STOP_NAMES + b" link meta noscript"
+STOP_NAMES = b"base math svg template " + TAGS_BY_BIT[TAG_RAW]
+METADATA_STOP_NAMES = STOP_NAMES + b" html link meta noscript"
+PAGE_STOP_NAMES = METADATA_STOP_NAMES + b" a area"
 ASSET_STOP_NAMES = PAGE_STOP_NAMES + b" object video blockquote del ins q frame img"
-LINK_STOPS = cython.declare(Stops, stops_at(LINK_STOP_NAMES, b""))
+LINK_STOPS = cython.declare(Stops, stops_at(STOP_NAMES + b" a area", b""))
+METADATA_STOPS = cython.declare(Stops, stops_at(METADATA_STOP_NAMES, b""))
 PAGE_STOPS = cython.declare(Stops, stops_at(PAGE_STOP_NAMES, b"id"))
 FRAME_STOPS = cython.declare(Stops, stops_at(PAGE_STOP_NAMES + b" frame", b"id"))
 ASSET_STOPS = cython.declare(Stops, stops_at(ASSET_STOP_NAMES, b"id src bac"))

@@ -9,13 +9,7 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import Bytes, Flag, Index, find, has, starts_with
     from urlcore._kernels.html.comments import find_closer
     from urlcore._kernels.html.markup import look_up
-    from urlcore._kernels.html.names import (
-        TAG_ESCAPABLE,
-        TAG_IN_NOSCRIPT,
-        TAG_PLAINTEXT,
-        TAG_UNSEEN,
-        TAG_WORDS,
-    )
+    from urlcore._kernels.html.names import TAG_ESCAPABLE, TAG_PLAINTEXT, TAG_UNSEEN, TAG_WORDS
     from urlcore._kernels.html.state import (
         IN_DATA,
         IN_DOUBLE_ESCAPED_SCRIPT,
@@ -38,7 +32,7 @@ def names_this_element(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Fla
     stop = i + tok.tag_size
     if has(TAG_NAME_BYTES, data[stop]):
         return False
-    return look_up(TAG_WORDS, data, i, stop, end) == tok.tag & ~TAG_IN_NOSCRIPT
+    return look_up(TAG_WORDS, data, i, stop, end) == tok.tag & ~tok.context
 
 
 @cython.cfunc

@@ -11,17 +11,23 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import Bytes, Flag, Index, Message, message_size
     from urlcore._kernels.html.state import NO_ROW, Tokenizer
 
-ROW_WIDTH = cython.declare(Index, 4)
-ROW_IGNORED = cython.declare(Index, 0)
-ROW_ELEMENT = cython.declare(Index, 1 << 27)  # A tag's name. The rows of its attributes follow.
-ROW_TITLE = cython.declare(Index, 2 << 27)
-ROW_STYLE_SHEET = cython.declare(Index, 3 << 27)  # The content of a `style` element.
-ROW_ANCHOR_TEXT = cython.declare(Index, 4 << 27)  # The span is in `tok.text`.
-ROW_CUT_SHORT = cython.declare(Index, 1 << 30)  # Added to the kind of a value over the limit.
-STILL_OPEN = cython.declare(Index, -1)  # The end of an anchor's text until the anchor is closed.
+ROW_WIDTH = cython.declare(cython.const[Index], 4)
+ROW_IGNORED = cython.declare(cython.const[Index], 0)
+ROW_ELEMENT = cython.declare(
+    cython.const[Index], 1 << 40
+)  # A tag's name. The rows of its attributes follow.
+ROW_TITLE = cython.declare(cython.const[Index], 2 << 40)
+ROW_STYLE_SHEET = cython.declare(cython.const[Index], 3 << 40)  # The content of a `style` element.
+ROW_ANCHOR_TEXT = cython.declare(cython.const[Index], 4 << 40)  # The span is in `tok.text`.
+ROW_CUT_SHORT = cython.declare(
+    cython.const[Index], 1 << 43
+)  # Added to the kind of a value over the limit.
+STILL_OPEN = cython.declare(
+    cython.const[Index], -1
+)  # The end of an anchor's text until the anchor is closed.
 
-MAX_VALUE_SIZE = cython.declare(Index, 16 * 1024 * 1024)
-CUT_VALUE_SIZE = cython.declare(Index, 256)
+MAX_VALUE_SIZE = cython.declare(cython.const[Index], 16 * 1024 * 1024)
+CUT_VALUE_SIZE = cython.declare(cython.const[Index], 256)
 
 
 @cython.cfunc
@@ -168,13 +174,21 @@ def attribute_row(tok: Tokenizer, attribute: Index) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def starts_with_any_case(data: Bytes, i: Index, end: Index, word: Message) -> Flag:
+    """`word` is in lower case."""
+    size: Index = message_size(word)
+    same: Index = 0
+    while same < size and i + same < end and to_lower(data[i + same]) == word[same]:
+        same += 1
+    return same == size
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def value_is(tok: Tokenizer, row: Index, word: Message) -> Flag:
     """Whether there is such a row, and its value is this lower-case word in either case."""
     size: Index = message_size(word)
     if row == NO_ROW or row_end(tok, row) - row_start(tok, row) != size:
         return False
-    start = row_start(tok, row)
-    same: Index = 0
-    while same < size and to_lower(tok.values.data[start + same]) == word[same]:
-        same += 1
-    return same == size
+    return starts_with_any_case(tok.values.data, row_start(tok, row), row_end(tok, row), word)

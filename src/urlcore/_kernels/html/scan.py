@@ -6,8 +6,9 @@ https://html.spec.whatwg.org/multipage/parsing.html#data-state
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
+    from urlcore._kernels.base.appending import require_memory
     from urlcore._kernels.base.byte_classes import is_letter
-    from urlcore._kernels.base.spans import Bytes, Flag, Index, copy, find, view
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, copy, find
     from urlcore._kernels.html.comments import (
         open_declaration,
         read_bogus_comment,
@@ -15,6 +16,7 @@ if not cython.compiled:
         read_comment,
     )
     from urlcore._kernels.html.markup import skip_markup
+    from urlcore._kernels.html.plain_tags import read_plain_tags
     from urlcore._kernels.html.raw_text import keep_raw_text, read_raw_text, read_script
     from urlcore._kernels.html.state import (
         AS_XML,
@@ -23,7 +25,7 @@ if not cython.compiled:
         IN_COMMENT,
         IN_DATA,
         IN_RAW_TEXT,
-        KEEP_PAGE,
+        KEEP_DETAILS,
         KEEP_TEXT,
         MAX_NAME_SIZE,
         NO_ROW,
@@ -37,8 +39,6 @@ if not cython.compiled:
 # No state needs to see this far ahead, so this much of a new chunk is enough to read the bytes
 # that were held back from the last one.
 LOOKAHEAD = cython.declare(Index, 2 * MAX_NAME_SIZE)
-# Below this size, handing the GIL over costs more than the scan.
-WORTH_RELEASING_GIL = cython.declare(Index, 2048)
 
 
 @cython.cfunc
@@ -46,7 +46,7 @@ WORTH_RELEASING_GIL = cython.declare(Index, 2048)
 @cython.exceptval(check=False)
 def read_data(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Read text, and then one piece of markup."""
-    if i >= tok.skips_from and not (tok.foreign.size or tok.templates or tok.in_noscript):
+    if i >= tok.skips_from and not (tok.foreign.size | tok.templates | tok.context):
         skipped = skip_markup(data, i, end, tok.stops)
         if skipped < 0:
             tok.skips_from = ~skipped
@@ -63,7 +63,8 @@ def read_data(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     if tok.options & KEEP_TEXT or tok.row != NO_ROW:
         keep_text(tok, data, i, stop)
     if is_tag:
-        return read_tag(tok, data, stop, end)
+        i = read_tag(tok, data, stop, end)
+        return read_plain_tags(tok, data, i, end) if tok.options & KEEP_TEXT else i
     return open_declaration(tok, data, stop, end) if stop + 2 < end else wait_at(tok, stop)
 
 
@@ -74,6 +75,7 @@ def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Return the start of the few bytes, if any, whose meaning depends on the next chunk."""
     tok.waiting = False
     tok.counted = i
+    tok.indexed_end = 0
     tok.skips_from = end if tok.options & (KEEP_TEXT | AS_XML) else i
     while i < end and not tok.waiting:
         state = tok.state
@@ -91,49 +93,40 @@ def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
             i = read_bogus_comment(tok, data, i, end)
         else:
             i = read_cdata(tok, data, i, end)
-    if tok.options & KEEP_PAGE:
+    if tok.options & KEEP_DETAILS:
         line_at(tok, data, i)
     return i
 
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
-def tokenize(tok: Tokenizer, data: Bytes, end: Index) -> Flag:
-    """Read the next chunk. False means that memory ran out."""
-    i: Index = 0
+@cython.exceptval(-1)
+def check_memory(tok: Tokenizer) -> Flag:
+    return require_memory(not tok.exhausted)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def tokenize(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Flag:
+    """Read the next chunk."""
     held = tok.held.size
     if held:
-        if not tok.held.append(data, 0, min(end, LOOKAHEAD)):
-            return False
+        tok.exhausted |= not tok.held.append(data, i, min(end, i + LOOKAHEAD))
         stop = read_chunk(tok, tok.held.data, 0, tok.held.size)
         if stop < held:
             tok.held.size = copy(tok.held.data, 0, tok.held.data, stop, tok.held.size)
-            return True
+            return check_memory(tok)
         tok.held.size = 0
-        i = stop - held
-    return tok.held.append(data, read_chunk(tok, data, i, end), end)
+        i += stop - held
+    i = read_chunk(tok, data, i, end)
+    tok.exhausted |= not tok.held.append(data, i, end)
+    return check_memory(tok)
 
 
 @cython.cfunc
-def feed_tokenizer(tok: Tokenizer, chunk: bytes) -> Flag:
-    return feed_span(tok, view(chunk), len(chunk))
-
-
-@cython.cfunc
-def feed_span(tok: Tokenizer, data: Bytes, size: Index) -> Flag:
-    if size < WORTH_RELEASING_GIL:
-        done = tokenize(tok, data, size)
-    else:
-        with cython.nogil:
-            done = tokenize(tok, data, size)
-    if tok.exhausted or not done:
-        tok.exhausted = True
-        raise MemoryError
-    return True
-
-
-@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
 def close_tokenizer(tok: Tokenizer) -> Flag:
     """What was held for the next chunk is text after all, unless it began a tag or a comment."""
     data = tok.held.data
@@ -147,6 +140,4 @@ def close_tokenizer(tok: Tokenizer) -> Flag:
     ):
         keep_text(tok, data, 0, size)
     tok.held.size = 0
-    if tok.exhausted:
-        raise MemoryError
-    return True
+    return check_memory(tok)

@@ -14,12 +14,12 @@ if not cython.compiled:
         ALL_STOPS,
         ASSET_STOPS,
         ATTR_ASSETS,
-        ATTR_ENCODING,
-        ATTR_FONT,
         ATTR_FORM,
         ATTR_HREF,
         ATTR_ID,
+        ATTR_LANG,
         ATTR_META,
+        ATTR_PARSING,
         ATTR_PROPERTY,
         ATTR_RARE_ASSETS,
         ATTR_REL,
@@ -29,55 +29,82 @@ if not cython.compiled:
         ATTR_XLINK_HREF,
         FRAME_STOPS,
         LINK_STOPS,
+        METADATA_STOPS,
         PAGE_STOPS,
         TAG_ANCHOR,
-        TAGS_ORDINARY,
+        TAG_AREA,
+        TAG_BASE,
+        TAG_FALLBACK,
+        TAG_FRAME,
+        TAG_HTML,
+        TAG_LINK,
+        TAG_MATH,
+        TAG_META,
+        TAG_NOSCRIPT,
+        TAG_OBJECT,
+        TAG_RAW,
+        TAG_RUBY,
+        TAG_SVG,
+        TAG_TEMPLATE,
+        TAG_VIDEO,
     )
 
 # What the caller asks for.
-KEEP_LINKS = cython.declare(Index, 1)  # The `href` of `a`, `area` and `base`.
-KEEP_PAGE = cython.declare(Index, 2)  # Each link's line and `rel`, targets, title and metadata.
-KEEP_ASSETS = cython.declare(Index, 4)  # Needs KEEP_PAGE and KEEP_FRAMES.
-KEEP_TEXT = cython.declare(Index, 8)
-KEEP_META = cython.declare(Index, 16)  # Only `meta`, to find the encoding.
-PRESCAN = cython.declare(Index, 32)  # Read raw text as markup, as the search for an encoding must.
-KEEP_FRAMES = cython.declare(Index, 64)  # Needs KEEP_PAGE.
-KEEP_STYLES = cython.declare(Index, 128)  # Needs KEEP_PAGE.
-KEEP_FORMS = cython.declare(Index, 256)  # Needs KEEP_PAGE.
-AS_XML = cython.declare(Index, 512)  # `/>` closes any element, CDATA counts, and no text is raw.
+KEEP_LINKS = cython.declare(cython.const[Index], 1)  # The `href` of `a`, `area` and `base`.
+KEEP_PAGE = cython.declare(
+    cython.const[Index], 2
+)  # The title, the metadata, `base`, and each link's `rel`.
+KEEP_ASSETS = cython.declare(cython.const[Index], 4)  # Needs KEEP_LINKS, KEEP_PAGE and KEEP_FRAMES.
+KEEP_TEXT = cython.declare(cython.const[Index], 8)
+KEEP_CHARSET = cython.declare(cython.const[Index], 16)  # Only `meta`, to find the encoding.
+PRESCAN = cython.declare(
+    cython.const[Index], 32
+)  # Read raw text as markup, as the search for an encoding must.
+KEEP_FRAMES = cython.declare(
+    cython.const[Index], 64
+)  # This and the next two need KEEP_LINKS and KEEP_PAGE.
+KEEP_STYLES = cython.declare(cython.const[Index], 128)
+KEEP_FORMS = cython.declare(cython.const[Index], 256)
+AS_XML = cython.declare(
+    cython.const[Index], 512
+)  # `/>` closes any element, CDATA counts, and no text is raw.
+KEEP_DETAILS = cython.declare(
+    cython.const[Index], 1024
+)  # What only a `Page` has: lines, tag names, targets, blocks and readings.
 
 # The states. Each covers several of the standard's, since the tokenizer moves in runs.
-IN_DATA = cython.declare(Index, 0)
-BEFORE_ATTRIBUTE = cython.declare(Index, 1)
-AFTER_ATTRIBUTE_NAME = cython.declare(Index, 2)
-BEFORE_VALUE = cython.declare(Index, 3)
-IN_VALUE = cython.declare(Index, 4)
-IN_LONG_TAG_NAME = cython.declare(Index, 5)
-IN_LONG_ATTRIBUTE_NAME = cython.declare(Index, 6)
-IN_RAW_TEXT = cython.declare(Index, 7)
-IN_SCRIPT = cython.declare(Index, 8)
-IN_ESCAPED_SCRIPT = cython.declare(Index, 9)
-IN_DOUBLE_ESCAPED_SCRIPT = cython.declare(Index, 10)
-IN_COMMENT = cython.declare(Index, 11)
-IN_BOGUS_COMMENT = cython.declare(Index, 12)
-IN_CDATA = cython.declare(Index, 13)
+IN_DATA = cython.declare(cython.const[Index], 0)
+BEFORE_ATTRIBUTE = cython.declare(cython.const[Index], 1)
+AFTER_ATTRIBUTE_NAME = cython.declare(cython.const[Index], 2)
+BEFORE_VALUE = cython.declare(cython.const[Index], 3)
+IN_VALUE = cython.declare(cython.const[Index], 4)
+IN_LONG_TAG_NAME = cython.declare(cython.const[Index], 5)
+IN_LONG_ATTRIBUTE_NAME = cython.declare(cython.const[Index], 6)
+IN_RAW_TEXT = cython.declare(cython.const[Index], 7)
+IN_SCRIPT = cython.declare(cython.const[Index], 8)
+IN_ESCAPED_SCRIPT = cython.declare(cython.const[Index], 9)
+IN_DOUBLE_ESCAPED_SCRIPT = cython.declare(cython.const[Index], 10)
+IN_COMMENT = cython.declare(cython.const[Index], 11)
+IN_BOGUS_COMMENT = cython.declare(cython.const[Index], 12)
+IN_CDATA = cython.declare(cython.const[Index], 13)
 
 # Which part of ruby text is being read.
-IN_BASE_TEXT = cython.declare(Index, 0)
-IN_READING = cython.declare(Index, 1)
-IN_READING_BRACKET = cython.declare(Index, 2)  # An `rp`, which browsers do not show.
+IN_BASE_TEXT = cython.declare(cython.const[Index], 0)
+IN_READING = cython.declare(cython.const[Index], 1)
+IN_READING_BRACKET = cython.declare(cython.const[Index], 2)  # An `rp`, which browsers do not show.
 
-NO_ROW = cython.declare(Index, -1)
-MAX_NAME_SIZE = cython.declare(Index, 64)
+NO_ROW = cython.declare(cython.const[Index], -1)
+MAX_NAME_SIZE = cython.declare(cython.const[Index], 64)
 
 
 @cython.final
 @cython.no_gc
 @cython.cclass
 class Tokenizer:
-    """For one page, and one thread at a time."""
+    """For one page and one thread at a time."""
 
     options: Index
+    charset: Index  # The encoding of what is kept. The page layer sets it, and decodes with it.
     asked: Index  # The attributes that the options call for.
     special_tags: Index  # The bits that keep a tag from being ordinary.
     stops: Stops
@@ -99,8 +126,10 @@ class Tokenizer:
     row: Index  # The row that the value, title or style sheet being read goes to.
 
     foreign: IndexVector  # The open elements, from the outermost `svg` or `math` inward.
-    templates: Index
-    in_noscript: Flag
+    fallback: IndexVector  # The same, from the outermost element whose content is a fallback.
+    templates: Index  # How many are open, not counting shadow roots outside the first.
+    shadow_roots: Index
+    context: Index  # TAG_IN_NOSCRIPT and TAG_IN_SHADOW_ROOT, where they hold.
     has_title: Flag
 
     line: Index
@@ -112,8 +141,8 @@ class Tokenizer:
     kept_values: Index  # The sizes of those two without the unfinished tag.
     kept_rows: Index
     text: ByteVector  # This and the rest are for KEEP_TEXT.
-    solid: Index  # The size of `text` without the white space at its end.
-    unsealed: Flag  # `text` may end within a character reference.
+    trimmed_size: Index  # The size of `text` without the white space at its end.
+    may_end_in_entity: Flag
     gap: Byte  # What to put in place of the white space before the next word, or 0.
     block_ends: IndexVector  # Where in `text` each block but the last ends.
     anchor: Index  # The row of the anchor text that is open.
@@ -121,54 +150,84 @@ class Tokenizer:
     in_rtc: Flag
     readings: ByteVector  # The text of `rt` elements, with a form feed between `ruby`s.
 
+    # What `index_markup` gave for this part of the chunk, and the first mark not yet passed.
+    indexed_start: Index
+    indexed_end: Index
+    marks: IndexVector
+    spaces: ByteVector
+    next_mark: Index
+
     def __init__(self) -> None:
         self.held = ByteVector()
         self.foreign = IndexVector()
         self.values = ByteVector()
         self.rows = IndexVector()
-        self.exhausted = False
+        self.fallback = IndexVector()
+        self.text = ByteVector()
+        self.readings = ByteVector()
+        self.block_ends = IndexVector()
+        self.marks = IndexVector()
+        self.spaces = ByteVector()
+        self.options = -1
+        restart(self, 0)
 
-    @cython.cfunc
-    def restart(self, options: Index) -> Flag:
-        """Get ready for the start of a page."""
-        self.options = options
-        self.asked = ATTR_ENCODING | ATTR_FONT
-        self.stops = PAGE_STOPS if options & (KEEP_PAGE | KEEP_META) else LINK_STOPS
-        self.special_tags = ~(TAGS_ORDINARY | TAG_ANCHOR)
-        if options & KEEP_LINKS:
-            self.special_tags |= TAG_ANCHOR
-            self.asked |= ATTR_HREF | ATTR_XLINK_HREF
-        if options & KEEP_PAGE:
-            self.asked |= ATTR_REL | ATTR_ID | ATTR_META
-        if options & KEEP_FRAMES:
-            self.stops = FRAME_STOPS
-        if options & KEEP_ASSETS:
-            self.asked |= ATTR_ASSETS | ATTR_RARE_ASSETS | ATTR_REV | ATTR_PROPERTY
-            self.stops = ASSET_STOPS
-        if options & KEEP_STYLES:
-            self.asked |= ATTR_STYLE | ATTR_TYPE
-            self.stops = ALL_STOPS
-        if options & KEEP_FORMS:
-            self.asked |= ATTR_FORM
-            self.stops = ALL_STOPS
-        # Making these takes time on a small page, so only the options that read them have them.
-        if options & KEEP_TEXT:
-            self.text = ByteVector()
-        if options & KEEP_TEXT and options & KEEP_PAGE:
-            self.readings = ByteVector()
-            self.block_ends = IndexVector()
-        self.ruby = IN_BASE_TEXT
-        self.in_rtc = False
-        self.state = IN_DATA
-        self.waiting = self.is_ordinary = self.is_end_tag = self.self_closing = False
-        self.in_noscript = self.has_title = self.after_return = self.unsealed = False
-        self.tag = self.tag_size = self.tag_key = self.wanted = self.seen = self.templates = 0
-        self.skips_from = self.counted = self.kept_values = self.kept_rows = self.solid = 0
-        self.quote = self.gap = 0
-        self.row = self.anchor = NO_ROW
-        self.line = 1
-        self.held.size = self.foreign.size = self.values.size = self.rows.size = 0
-        return True
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def choose_markup(tok: Tokenizer, options: Index) -> Flag:
+    """Work out which tags and attributes the options call for."""
+    tok.options = options
+    tok.asked = ATTR_PARSING
+    tok.special_tags = TAG_RAW | TAG_TEMPLATE | TAG_SVG | TAG_MATH
+    tok.stops = METADATA_STOPS
+    if options & KEEP_TEXT:
+        tok.special_tags |= TAG_RUBY | TAG_FALLBACK
+    if options & (KEEP_PAGE | KEEP_CHARSET):
+        tok.special_tags |= TAG_BASE | TAG_LINK | TAG_META | TAG_HTML | TAG_NOSCRIPT
+        tok.asked |= ATTR_HREF | ATTR_REL | ATTR_META | ATTR_PROPERTY | ATTR_LANG
+    if options & KEEP_LINKS:
+        tok.special_tags |= TAG_ANCHOR | TAG_AREA | TAG_BASE
+        tok.asked |= ATTR_HREF | ATTR_XLINK_HREF
+        tok.stops = PAGE_STOPS if options & KEEP_PAGE else LINK_STOPS
+    if options & KEEP_DETAILS:
+        tok.asked |= ATTR_ID
+    if options & KEEP_FRAMES:
+        tok.special_tags |= TAG_FRAME
+        tok.stops = FRAME_STOPS
+    if options & KEEP_ASSETS:
+        tok.special_tags |= TAG_VIDEO | TAG_OBJECT
+        tok.asked |= ATTR_ASSETS | ATTR_RARE_ASSETS | ATTR_REV
+        tok.stops = ASSET_STOPS
+    if options & KEEP_STYLES:
+        tok.asked |= ATTR_STYLE | ATTR_TYPE
+        tok.stops = ALL_STOPS
+    if options & KEEP_FORMS:
+        tok.asked |= ATTR_FORM
+        tok.stops = ALL_STOPS
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def restart(tok: Tokenizer, options: Index) -> Flag:
+    """Get ready for the start of a page."""
+    if options != tok.options:
+        choose_markup(tok, options)
+    tok.state = IN_DATA
+    tok.ruby = IN_BASE_TEXT
+    tok.exhausted = tok.waiting = tok.is_ordinary = tok.is_end_tag = tok.self_closing = False
+    tok.in_rtc = tok.has_title = tok.after_return = tok.may_end_in_entity = False
+    tok.tag = tok.tag_size = tok.tag_key = tok.wanted = tok.seen = 0
+    tok.templates = tok.shadow_roots = tok.context = 0
+    tok.skips_from = tok.counted = tok.kept_values = tok.kept_rows = tok.trimmed_size = 0
+    tok.quote = tok.gap = 0
+    tok.row = tok.anchor = NO_ROW
+    tok.line = 1
+    tok.held.size = tok.foreign.size = tok.fallback.size = tok.values.size = tok.rows.size = 0
+    tok.text.size = tok.readings.size = tok.block_ends.size = 0
+    return True
 
 
 @cython.cfunc

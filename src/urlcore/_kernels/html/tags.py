@@ -15,7 +15,7 @@ if not cython.compiled:
         finish_start_tag,
     )
     from urlcore._kernels.html.foreign import may_be_foreign
-    from urlcore._kernels.html.markup import look_up, skip_attributes, skip_name
+    from urlcore._kernels.html.markup import look_up, read_word, skip_attributes, skip_name
     from urlcore._kernels.html.names import ATTRIBUTE_WORDS, HTML_SPACE, TAG_WORDS, WHITE_SPACE
     from urlcore._kernels.html.rows import add_row, keep_value
     from urlcore._kernels.html.state import (
@@ -148,11 +148,10 @@ def read_tag(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """`i` is at the `<`, and a letter follows it or its slash."""
     tok.is_end_tag = data[i + 1] == ord("/")
     name = i + 2 if tok.is_end_tag else i + 1
-    stop = skip_name(data, name + 1, end, TAG_NAME_BYTES)
+    stop, tag = read_word(TAG_WORDS, data, name, end, TAG_NAME_BYTES)
     is_long: Flag = stop - name > MAX_NAME_SIZE
     if stop == end and not is_long:
         return wait_at(tok, i)
-    tag = look_up(TAG_WORDS, data, name, stop, end)
     begin_tag(tok, data, name, name + MAX_NAME_SIZE if is_long else stop, tag)
     if is_long:
         tok.state = IN_LONG_TAG_NAME

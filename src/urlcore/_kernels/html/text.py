@@ -1,7 +1,7 @@
 """Gathers the page's text, with its character references still as written.
 
 Where a tag was left out, the bytes on either side could look like one reference or one character,
-as in `&am<b>p;`. A NUL is put between them, which decoding later drops.
+as in `&am<b>p;`. A NUL is put between them, and decoding later drops it.
 
 The readings of ruby text (`rt`) are kept apart, so that they do not split the words they gloss.
 """
@@ -11,6 +11,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but
     from urlcore._kernels.base.spans import (
+        Byte,
         Bytes,
         ByteSet,
         Flag,
@@ -22,7 +23,13 @@ if not cython.compiled:
         skip,
         view,
     )
-    from urlcore._kernels.html.foreign import OPEN_UNSEEN, in_foreign_content, innermost, name_key
+    from urlcore._kernels.html.foreign import (
+        OPEN_NO_TEXT,
+        OPEN_UNSEEN,
+        in_foreign_content,
+        innermost,
+        name_key,
+    )
     from urlcore._kernels.html.names import TAG_BLOCK, TAG_BOX, TAG_RUBY, TAG_UNSEEN, WHITE_SPACE
     from urlcore._kernels.html.rows import (
         ROW_ANCHOR_TEXT,
@@ -36,13 +43,13 @@ if not cython.compiled:
         IN_RAW_TEXT,
         IN_READING,
         IN_READING_BRACKET,
-        KEEP_PAGE,
+        KEEP_DETAILS,
         KEEP_TEXT,
         NO_ROW,
         Tokenizer,
     )
 
-TEXT_SEAL = cython.declare(Bytes, b"\0")
+TEXT_BREAK = cython.declare(Bytes, b"\0")
 LITERAL_AMPERSAND = cython.declare(Bytes, b"&amp;")
 NUL_REFERENCE = cython.declare(Bytes, b"&#0;")
 LITERAL_BYTES = cython.declare(ByteSet, byte_set(all_but(b"&\0")))
@@ -57,7 +64,7 @@ READING_END = cython.declare(Bytes, b"\f")
 @cython.nogil
 @cython.exceptval(check=False)
 def keep_reading(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
-    if tok.options & KEEP_PAGE and not tok.readings.append(data, i, end):
+    if tok.options & KEEP_DETAILS and not tok.readings.append(data, i, end):
         tok.exhausted = True
     return end
 
@@ -67,7 +74,7 @@ def keep_reading(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 @cython.exceptval(check=False)
 def follow_ruby(tok: Tokenizer, tag: Index) -> Index:
     """Take note of a ruby tag, or of any markup inside a reading. A block closes the reading."""
-    keep_reading(tok, TEXT_SEAL, 0, 1)
+    keep_reading(tok, TEXT_BREAK, 0, 1)
     if not tag & (TAG_RUBY | TAG_BLOCK):
         return tok.ruby
     key = tok.tag_key if tag & TAG_RUBY else RUBY_KEY
@@ -86,9 +93,21 @@ def follow_ruby(tok: Tokenizer, tag: Index) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def shows_text(tok: Tokenizer) -> Flag:
-    if not tok.options & KEEP_TEXT or tok.templates:
+    if not tok.options & KEEP_TEXT or tok.templates or tok.fallback.size:
         return False
     return not innermost(tok) & OPEN_UNSEEN
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def end_word(tok: Tokenizer, gap: Byte) -> Index:
+    """Put a newline or a space in place of the white space here. A newline wins."""
+    tok.text.size = tok.trimmed_size
+    if tok.gap != ord("\n"):
+        tok.gap = gap
+    return tok.trimmed_size
 
 
 @cython.cfunc
@@ -104,18 +123,18 @@ def append_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
         return end
     size = tok.text.size
     if tok.gap and size:
-        if tok.options & KEEP_PAGE and tok.gap == ord("\n") and not tok.block_ends.push(size):
+        if tok.options & KEEP_DETAILS and tok.gap == ord("\n") and not tok.block_ends.push(size):
             tok.exhausted = True
         tok.text.data[size] = tok.gap
         size += 1
     tok.gap = 0
     tok.text.size = copy(tok.text.data, size, data, i, end)
-    tok.unsealed |= find(data, i, end, ord("&")) < end
+    tok.may_end_in_entity |= find(data, i, end, ord("&")) < end
     last = end
     while last > i and has(WHITE_SPACE, data[last - 1]):
         last -= 1
     if last > i:
-        tok.solid = size + last - i
+        tok.trimmed_size = size + last - i
     return end
 
 
@@ -129,6 +148,8 @@ def append_characters(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Inde
         tok.kept_values = tok.values.size
     if not shows_text(tok) or (tok.state == IN_RAW_TEXT and tok.tag & TAG_UNSEEN):
         return end
+    if innermost(tok) & OPEN_NO_TEXT:
+        return end if i == end else end_word(tok, ord(" "))
     if tok.ruby:
         return keep_reading(tok, data, i, end) if tok.ruby == IN_READING else end
     return append_text(tok, data, i, end)
@@ -158,7 +179,9 @@ def keep_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Keep the text between tags."""
     if i == end:
         return end
-    if tok.options & KEEP_TEXT and not (tok.foreign.size | tok.templates | tok.ruby):
+    if tok.options & KEEP_TEXT and not (
+        tok.foreign.size | tok.fallback.size | tok.templates | tok.ruby
+    ):
         return append_text(tok, data, i, end)
     if in_foreign_content(tok):
         return keep_characters(tok, data, i, end, False)
@@ -172,17 +195,20 @@ def keep_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 def interrupt_text(tok: Tokenizer, tag: Index) -> Index:
     """Take note of a tag, or of other markup if `tag` is 0."""
     size = tok.text.size
-    if size == tok.solid and size and (tok.unsealed or tok.text.data[size - 1] >= 0x80):
-        if tok.text.append(TEXT_SEAL, 0, 1):
-            tok.solid += 1
+    if (
+        size == tok.trimmed_size
+        and size
+        and (tok.may_end_in_entity or tok.text.data[size - 1] >= 0x80)
+    ):
+        if tok.text.append(TEXT_BREAK, 0, 1):
+            tok.trimmed_size += 1
         else:
             tok.exhausted = True
-    tok.unsealed = False
+    tok.may_end_in_entity = False
     if tok.ruby | tag & TAG_RUBY and shows_text(tok):
         follow_ruby(tok, tag)
     if tag & (TAG_BLOCK | TAG_BOX) and shows_text(tok):
-        tok.text.size = tok.solid
-        tok.gap = ord("\n") if tag & TAG_BLOCK or tok.gap == ord("\n") else ord(" ")
+        end_word(tok, ord("\n") if tag & TAG_BLOCK else ord(" "))
     return tok.text.size
 
 
@@ -191,7 +217,7 @@ def interrupt_text(tok: Tokenizer, tag: Index) -> Index:
 @cython.exceptval(check=False)
 def close_anchor(tok: Tokenizer) -> Index:
     if tok.anchor != NO_ROW:
-        set_row_end(tok, tok.anchor, tok.solid)
+        set_row_end(tok, tok.anchor, tok.trimmed_size)
         tok.anchor = NO_ROW
     return tok.anchor
 
@@ -200,7 +226,7 @@ def close_anchor(tok: Tokenizer) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def open_anchor(tok: Tokenizer) -> Index:
-    tok.anchor = add_row(tok, ROW_ANCHOR_TEXT, tok.tag, tok.solid)
+    tok.anchor = add_row(tok, ROW_ANCHOR_TEXT, tok.tag, tok.trimmed_size)
     if tok.anchor != NO_ROW:
         set_row_end(tok, tok.anchor, STILL_OPEN)
     return tok.anchor

@@ -1,0 +1,1 @@
+"""From the labels of encodings to their numbers, and from their bytes to UTF-8."""

@@ -1,0 +1,1 @@
+"""The page layer: from what the tokenizer kept to links, text and metadata."""

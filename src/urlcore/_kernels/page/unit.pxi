@@ -1,0 +1,16 @@
+# This folder's part of the compiled core. A file comes after those that it uses.
+
+include "references.py"
+include "values.py"
+include "declarations.py"
+include "document.py"
+include "resolve.py"
+include "walk.py"
+include "assets.py"
+include "links.py"
+include "styles.py"
+include "metadata.py"
+include "robots.py"
+include "refresh.py"
+include "reader.py"
+include "scanned.py"
