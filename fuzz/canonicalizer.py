@@ -103,7 +103,11 @@ def domain_parts(package, url, base, options):
 
 
 def query_params(package, url, base, options):
-    return package.query_params(url, QUERY_NAMES, base, **options)
+    """The first value for each name is also the first in the list of all fields."""
+    values = package.query_params(url, QUERY_NAMES, base, **options)
+    (params,) = package.parts(url, base, fields="params", **options)
+    expect_same(list(values), list(map(dict(reversed(params)).get, QUERY_NAMES)))
+    return values, params
 
 
 def unquote(package, url, base, options):

@@ -5,6 +5,8 @@ start, so a space before a row sends it to the general parser, and does not chan
 Most rows here are canonical but for one piece, and lie side by side in a buffer of the exact size.
 """
 
+import functools
+
 from fuzz import arrow_arrays, canonicalizer
 from fuzz.canonicalizer import SEPARATOR, as_text, options_from
 from fuzz.columns import as_rows
@@ -25,6 +27,10 @@ ROWS = [
     b"{}",
 ]
 KINDS = [*arrow_arrays.TYPES, "list of bytes", "list of str"]
+CALLS = [
+    *(COMPILED.canonicalize, COMPILED.fingerprint, COMPILED.domain, COMPILED.parts),
+    *(COMPILED.why_invalid, functools.partial(COMPILED.query_params, names="a")),
+]
 
 
 def row_from(piece):
@@ -49,7 +55,7 @@ def check(data):
     texts = column if isinstance(column, list) else rows
     spaced = [text and (" " if type(text) is str else b" ") + text for text in texts]
     drop_spare_parser()
-    for call in COMPILED.canonicalize, COMPILED.fingerprint, COMPILED.domain, COMPILED.parts:
+    for call in CALLS:
         expected = as_rows(call(spaced, **options))
         expect_same(as_rows(call(column, **options)), expected)
         if texts[0] is not None:

@@ -22,7 +22,14 @@ class Parts(NamedTuple, Generic[Text, Number]):
     domain: Text
 
 
-#: What `parts(fields=)` may ask for.
+class Param(NamedTuple):
+    """One field of a query, decoded."""
+
+    name: str
+    value: str
+
+
+#: The parts that are one value each. `parts(fields=)` may also ask for `params`, which is a list.
 PART_NAMES = (*Parts._fields, "suffix", "subdomain")
 
 

@@ -4,7 +4,9 @@ import enum
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote_plus
 
+import pyarrow
 import pytest
 
 from tests import forms
@@ -121,6 +123,33 @@ def test_keep_params_keeps_only_its_names(core, make, options, expected):
 def test_a_star_that_is_not_last_is_refused(core, option, name):
     with pytest.raises(ValueError, match=rf"{option} takes a '\*' only at the end"):
         core.canonicalize("http://h/", **{option: [name]})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_names_match_as_a_plain_search_of_the_decoded_fields_does(core, seed):
+    """The names share their starts, and cross the sizes at which a lookup changes its method."""
+    pick = random.Random(seed)
+    pieces = ["a", "a", "b", "utm_", " ", "é", "+", "_" * 7]
+    names = sorted({"".join(pick.choices(pieces, k=pick.randint(1, 5))) for _ in range(80)})
+    wanted, prefixes = pick.sample(names, 5 * seed + 1), tuple(pick.sample(names, seed % 3))
+    listed = [name for name in wanted if "+" not in name]
+    prefixes = tuple(name for name in prefixes if "+" not in name)
+    patterns = [*listed, *[f"{name}*" for name in prefixes]]
+    rows = [pick.sample(names, pick.randint(1, 6)) for _ in range(300)]
+
+    def url_of(row):
+        return "http://h/?" + "&".join(quote_plus(name) + "=1" * (len(name) % 2) for name in row)
+
+    urls = pyarrow.array(map(url_of, rows))
+    for option, keeps in ("keep_params", True), ("drop_params", False):
+        left = [
+            [x for x in row if (x in listed or x.startswith(prefixes)) == keeps] for row in rows
+        ]
+        expected = [url_of(row).removesuffix("?") for row in left]
+        assert core.canonicalize(urls, **{option: patterns}).to_pylist() == expected
+    assert core.query_params(urls, wanted).to_pylist() == [
+        {name: "1" * (len(name) % 2) if name in row else None for name in wanted} for row in rows
+    ]
 
 
 def test_an_escaped_star_is_part_of_the_name(core):

@@ -2,7 +2,9 @@
 
 import pickle
 from itertools import permutations
+from urllib.parse import parse_qsl
 
+import pyarrow
 import pytest
 import xxhash
 
@@ -68,6 +70,36 @@ def test_fields_picks_parts_in_its_own_order(core, url):
         assert core.parts([url], fields=fields) == tuple([value] for value in expected)
 
 
+@pytest.mark.parametrize(
+    "query",
+    ["a=1&b=2&a=3", "", "&&a&=b&c=d=e&", "a+b=%C3%A9+%2B&%FF=%&é=%E2%82", "&".join(["x=%31"] * 70)],
+)
+def test_params_lists_every_field_as_a_form_is_read(core, query):
+    url, expected = f"http://h/?{query}#a=b", parse_qsl(query, keep_blank_values=True)
+    assert core.parts(url, fields=["params"]).params == expected
+    assert core.parts([url], fields=["params"]).params == [expected]
+
+
+def test_params_in_any_kind_of_column(core, make):
+    urls = ["http://h/?b=%32&a&utm_a=1", "http://h/", None, "http://[", "http://h/?" + "c" * 99]
+    options = {"drop_params": "utm_*", "errors": "null"}
+    found = core.parts(make(urls), fields=["host", "params"], **options)["params"]
+    rows = found.to_pylist() if hasattr(found, "to_pylist") else list(found)
+
+    def pairs(row):
+        return [(one["name"], one["value"]) if type(one) is dict else one for one in row]
+
+    rows = [pairs(row) if hasattr(row, "__iter__") else None for row in rows]
+    assert rows == [[("b", "2"), ("a", "")], [], None, None, [("c" * 99, "")]]
+
+
+def test_a_param_has_a_name_and_a_value(core):
+    (param,) = core.parts("/?a=1", fields="params").params
+    assert (param.name, param.value) == ("a", "1")
+    found = core.parts(pyarrow.array(["/"]), fields="params")["params"]
+    assert found.type == pyarrow.list_(pyarrow.struct({"name": "string", "value": "string"}))
+
+
 def test_chosen_parts_have_names_and_can_be_pickled(core):
     found = pickle.loads(pickle.dumps(core.parts(URL, fields=["suffix", "port"])))
     assert (found.suffix, found["port"], found[0]) == ("co.uk", 8443, "co.uk")
@@ -105,7 +137,7 @@ def test_the_parts_are_those_that_the_options_leave(core):
 @pytest.mark.parametrize(
     ("fields", "error", "cause"),
     [
-        (["hostname"], ValueError, "subdomain, not 'hostname'"),
+        (["hostname"], ValueError, "subdomain, params, not 'hostname'"),
         (["host", "host"], ValueError, "'host' more than once"),
         ([], ValueError, "empty"),
         ([1], TypeError, "fields"),

@@ -31,6 +31,7 @@ if not cython.compiled:
         Batch,
     )
     from urlcore._kernels.column.emitter import Emitter
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.reader import object_rows
     from urlcore._kernels.url.edits import pad_result
     from urlcore._kernels.url.merge import find_bare_host
@@ -199,7 +200,7 @@ class EntryEmitter(Emitter):
 
 @cython.final
 @cython.cclass
-class MatchEmitter(Emitter):
+class MatchEmitter(URLEmitter):
     """An option can move a URL out from under a prefix, as by sorting another field to the front.
 
     So that no option unblocks a URL, each is then tested a second time, with no option.
@@ -209,7 +210,8 @@ class MatchEmitter(Emitter):
     is_second_test: Flag  # It adds matches, and leaves it to the first to say which rows are null.
 
     def __init__(self, blocks: BlockTable, is_second_test: Flag = False) -> None:
-        Emitter.__init__(self, Shape(numbers="bool"), blocks.prefix_depths != 0)
+        URLEmitter.__init__(self, Shape(numbers="bool"), blocks.prefix_depths != 0)
+        self.reads_only_origin = not blocks.prefix_depths
         self.blocks = blocks
         self.is_second_test = is_second_test
         self.made_by = MatchEmitter, (blocks,)

@@ -29,7 +29,7 @@ if not cython.compiled:
     from urlcore._kernels.column.reader import row_text
     from urlcore._kernels.url.authority import read_port
     from urlcore._kernels.url.canonical import canonical, trim
-    from urlcore._kernels.url.scheme import HTTP, find_scheme_colon
+    from urlcore._kernels.url.scheme import HTTP, SECURE_START, find_scheme_colon
     from urlcore._kernels.url.state import Parser, run_out_of_memory
 
 
@@ -40,7 +40,6 @@ INSIDE_ONE_ENTRY = cython.declare(ByteSet, byte_set(all_but(b"\t\n\r")))
 INSIDE_ENTRY_HOST = cython.declare(ByteSet, byte_set(all_but(b"*,;\"'")))
 IPV4_BYTES = cython.declare(ByteSet, byte_set(DIGITS + b"."))
 IPV6_BYTES = cython.declare(ByteSet, byte_set(DIGITS + b"abcdefABCDEF.:[]"))
-ENTRY_SCHEME = cython.declare(Bytes, b"https://")
 ENTRY_SCHEME_SIZE = cython.declare(cython.const[Index], 8)
 
 
@@ -79,12 +78,12 @@ def is_address_range(data: Bytes, i: Index, end: Index) -> Flag:
 @cython.nogil
 @cython.exceptval(check=False)
 def parse_entry(batch: Batch, data: Bytes, i: Index, end: Index, scheme_size: Index) -> Index:
-    """Parse the entry, with the first `scheme_size` bytes of ENTRY_SCHEME before it."""
+    """Parse the entry, with the first `scheme_size` bytes of `https://` before it."""
     if not batch.parser.encoded.reserve(scheme_size + end - i):
         run_out_of_memory(batch.parser)
         return BAD_ROW
     url = batch.parser.encoded.data
-    size = copy(url, copy(url, 0, ENTRY_SCHEME, 0, scheme_size), data, i, end)
+    size = copy(url, copy(url, 0, SECURE_START, 0, scheme_size), data, i, end)
     batch.parser.encoded.size = size
     if not canonical(batch.parser, url, 0, size):
         return refuse_row(batch, 0, batch.parser.reason)

@@ -12,17 +12,23 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import Flag, Index
     from urlcore._kernels.bridge.inputs import result_text
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
-    from urlcore._kernels.column.batch import Batch, pass_plain_rows, put_span
+    from urlcore._kernels.column.batch import Batch, pass_plain_rows
     from urlcore._kernels.column.emitter import Emitter
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.reader import row_text
-    from urlcore._kernels.column.writer import cells_for_given, copies_rows, put_as_given
+    from urlcore._kernels.column.writer import (
+        cells_for_given,
+        copies_rows,
+        put_as_given,
+        put_whole_url,
+    )
     from urlcore._kernels.url.rules import Rules
     from urlcore._kernels.url.state import is_unchanged
 
 
 @cython.final
 @cython.cclass
-class CanonicalEmitter(Emitter):
+class CanonicalEmitter(URLEmitter):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -31,12 +37,16 @@ class CanonicalEmitter(Emitter):
             data, size = row_text(batch.rows, row)
             if is_unchanged(batch.parser, data, size):
                 return put_as_given(batch.column, row, size)
-        return put_span(batch, 0, row, batch.parser.start, batch.parser.end)
+        return put_whole_url(
+            batch.column, row, batch.parser.text, batch.parser.start, batch.parser.end
+        )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def put_plain_rows(self, batch: Batch, row: Index) -> Index:
+        if not batch.parser.rules.keeps_plain:
+            return URLEmitter.put_plain_rows(self, batch, row)
         return pass_plain_rows(batch, row, cells_for_given(batch.column))
 
 
@@ -74,12 +84,12 @@ def canonicalize(
     drop_fragment: object = False,
     drop_userinfo: object = False,
     drop_params: object = (),
-    keep_params: object = None,
     sort_query: object = False,
     strict: object = False,
     errors: object = "raise",
     threads: object = None,
     merge: object = (),
+    keep_params: object = None,
 ) -> Any:
     """The canonical form of one URL, or of each row of a column, as the same kind of column.
 

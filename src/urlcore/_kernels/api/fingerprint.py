@@ -12,7 +12,7 @@ if not cython.compiled:
     from urlcore._kernels.base.xxh64 import xxh64
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
     from urlcore._kernels.column.batch import Batch, pass_plain_rows, put_word
-    from urlcore._kernels.column.emitter import Emitter
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.reader import row_text
     from urlcore._kernels.url.rules import Rules
 
@@ -22,7 +22,7 @@ WORD_VALUES = 0x1_0000_0000_0000_0000
 
 @cython.final
 @cython.cclass
-class FingerprintEmitter(Emitter):
+class FingerprintEmitter(URLEmitter):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -33,6 +33,8 @@ class FingerprintEmitter(Emitter):
     @cython.nogil
     @cython.exceptval(check=False)
     def put_plain_rows(self, batch: Batch, row: Index) -> Index:
+        if not batch.parser.rules.keeps_plain:
+            return URLEmitter.put_plain_rows(self, batch, row)
         end = pass_plain_rows(batch, row, batch.pending.data)
         for plain_row in range(row, end):
             data, size = row_text(batch.rows, plain_row)

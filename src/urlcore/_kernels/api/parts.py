@@ -4,27 +4,30 @@ from typing import Any
 
 from urlcore._kernels import _cython as cython
 from urlcore._options import distinct_names
-from urlcore._parts import PART_NAMES, PORT, TEXT, Parts, Shape, fields_type
+from urlcore._parts import PART_NAMES, PORT, TEXT, ListOf, Param, Parts, Shape, fields_type
 
 if not cython.compiled:
-    from urlcore._kernels.api.dispatch import apply_to_many, is_single, parse_one
+    from urlcore._kernels.api.dispatch import apply_to_any, is_single, parse_one
+    from urlcore._kernels.api.query_params import put_params
     from urlcore._kernels.api.rules_cache import in_order, remembered, rules_named
     from urlcore._kernels.api.suffixes import Suffixes, split_host
-    from urlcore._kernels.base.memory import item_at
+    from urlcore._kernels.base.memory import item_at, new_record
     from urlcore._kernels.base.spans import Bytes, Flag, Index, ascii_text
     from urlcore._kernels.base.vectors import IndexVector
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
-    from urlcore._kernels.column.batch import Batch, parse_plain_origin
+    from urlcore._kernels.column.batch import Batch
     from urlcore._kernels.column.emitter import Emitter
-    from urlcore._kernels.column.reader import prefetch_row
+    from urlcore._kernels.column.lists import Lists
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.writer import Texts, put_text
     from urlcore._kernels.url.authority import read_port
     from urlcore._kernels.url.edits import pad_result
     from urlcore._kernels.url.rules import Rules
-    from urlcore._kernels.url.state import Parser, raise_fatal, run_out_of_memory
+    from urlcore._kernels.url.state import Parser
 
 
-# Each part's place in PART_NAMES.
+EVERY_PART = (*PART_NAMES, "params")
+# Each part's place in that.
 SCHEME_PART = cython.declare(cython.const[Index], 0)
 HOST_PART = cython.declare(cython.const[Index], 1)
 PORT_PART = cython.declare(cython.const[Index], 2)
@@ -33,45 +36,33 @@ QUERY_PART = cython.declare(cython.const[Index], 4)
 FRAGMENT_PART = cython.declare(cython.const[Index], 5)
 DOMAIN_PART = cython.declare(cython.const[Index], 6)
 SUFFIX_PART = cython.declare(cython.const[Index], 7)
-PART_COUNT = cython.declare(cython.const[Index], 9)
-NEW_TUPLE = cython.declare(object, tuple.__new__)
+PARAMS_PART = cython.declare(cython.const[Index], 9)  # Those before it are spans of text.
+PART_TYPES: dict[str, Any] = {"port": PORT, "params": ListOf(Param)}
 KNOWN_PARTS = cython.declare(dict, cython.cast(dict, {}))
 USUAL_PARTS = cython.declare(list, [None, None])  # For `parts` and `domain`, with no keyword.
 
 
 @cython.final
 @cython.cclass
-class PartsEmitter(Emitter):
+class PartsEmitter(URLEmitter):
     columns: IndexVector  # For each part, the column that it goes to, or -1.
     needs_suffixes: Flag
     gives_only_domain: Flag
     suffixes: Suffixes
 
     def __init__(self, names: tuple[str, ...], record: Any, private_suffixes: Flag) -> None:
-        types = tuple([PORT if name == "port" else TEXT for name in names])
-        needs_query: Flag = "path" in names or "query" in names or "fragment" in names
-        Emitter.__init__(self, Shape(record, types), needs_query)
-        self.shortcut_takes_changes = not needs_query
+        types = tuple([PART_TYPES.get(name, TEXT) for name in names])
+        needs_query: Flag = not {"path", "query", "fragment", "params"}.isdisjoint(names)
+        URLEmitter.__init__(self, Shape(record, types), needs_query)
+        self.reads_only_origin = not needs_query
         self.columns = IndexVector()
-        for name in PART_NAMES:
+        for name in EVERY_PART:
             if not self.columns.push(names.index(name) if name in names else -1):
                 raise MemoryError
         self.needs_suffixes = "domain" in names or "suffix" in names or "subdomain" in names
         self.gives_only_domain = names == ("domain",)
         if self.needs_suffixes:
             self.suffixes = Suffixes(private_suffixes)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def put_plain_rows(self, batch: Batch, row: Index) -> Index:
-        while not self.needs_query and row < batch.count and parse_plain_origin(batch, row):
-            if not put_parts(self, batch, row):
-                run_out_of_memory(batch.parser)
-                break
-            prefetch_row(batch.rows, row)
-            row += 1
-        return row
 
     @cython.cfunc
     @cython.nogil
@@ -89,11 +80,14 @@ def put_parts(emitter: PartsEmitter, batch: Batch, row: Index) -> Flag:
         return False
     if emitter.gives_only_domain:
         return put_part(batch, 0, row, DOMAIN_PART)
-    for part in range(PART_COUNT):
+    for part in range(PARAMS_PART):
         column = emitter.columns.data[part]
         if column >= 0 and not put_part(batch, column, row, part):
             return False
-    return True
+    column = emitter.columns.data[PARAMS_PART]
+    return column < 0 or put_params(
+        cython.cast(Lists, item_at(batch.columns, column)), row, batch.parser
+    )
 
 
 @cython.cfunc
@@ -137,8 +131,8 @@ def make_parts_emitter(fields: object, is_table: bool, private_suffixes: object)
         raise TypeError(f"private_suffixes must be True or False, not {private_suffixes!r}")
     names = Parts._fields if fields is None else distinct_names("fields", fields)
     for name in names:
-        if name not in PART_NAMES:
-            raise ValueError(f"fields takes any of {', '.join(PART_NAMES)}, not {name!r}")
+        if name not in EVERY_PART:
+            raise ValueError(f"fields takes any of {', '.join(EVERY_PART)}, not {name!r}")
     record = Parts if fields is None else fields_type(names) if is_table else None
     emitter: Emitter = PartsEmitter(names, record, bool(private_suffixes))
     emitter.made_by = make_parts_emitter, (fields, is_table, private_suffixes)
@@ -170,6 +164,7 @@ def part_value(parser: Parser, part: Index) -> Any:
 
 @cython.cfunc
 def parts_one(emitter: PartsEmitter, rules: Rules, url: object, base: object) -> Any:
+    """`put_parts` for a loop over single URLs, which a batch for each would slow down."""
     parser = borrow_parser(rules)
     parser.needs_query |= emitter.needs_query
     found: list[Any] = [None] * emitter.width
@@ -177,20 +172,19 @@ def parts_one(emitter: PartsEmitter, rules: Rules, url: object, base: object) ->
         if emitter.needs_suffixes and not (
             pad_result(parser) and split_host(emitter.suffixes, parser)
         ):
-            raise_fatal(parser)
-        for part in range(PART_COUNT):
+            raise MemoryError
+        for part in range(PARAMS_PART):
             if emitter.columns.data[part] >= 0:
                 found[emitter.columns.data[part]] = part_value(parser, part)
     release_parser(parser)
-    record = emitter.record
-    return found[0] if record is None else NEW_TUPLE(record, tuple(found))
+    return found[0] if emitter.record is None else new_record(emitter.record, found)
 
 
 @cython.cfunc
 def parts_any(emitter: PartsEmitter, rules: Rules, urls: object, base: object) -> Any:
-    if is_single(urls):
+    if is_single(urls) and emitter.columns.data[PARAMS_PART] < 0:
         return parts_one(emitter, rules, urls, base)
-    return apply_to_many(emitter, rules, urls, base)
+    return apply_to_any(emitter, rules, urls, base)
 
 
 def parts(
@@ -203,8 +197,8 @@ def parts(
 ) -> Any:
     """The canonical form's scheme, host, port, path, query, fragment and registrable domain.
 
-    `fields` picks some of those, or `suffix` and `subdomain`, in its order. One URL gives a tuple
-    with named items; a column gives its library's table, or else such a tuple of columns.
+    `fields` picks some of those, or `suffix`, `subdomain` and `params`, in its order. One URL
+    gives a tuple with named items; a column gives its library's table, or else a tuple of columns.
     """
     return parts_any(
         parts_emitter(fields, True, private_suffixes), rules_named(options), urls, base

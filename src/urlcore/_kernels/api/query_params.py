@@ -1,4 +1,4 @@
-"""`query_params`."""
+"""`query_params`, and the part `params`."""
 
 from typing import Any
 
@@ -15,6 +15,8 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import Bytes, Flag, Index, Word
     from urlcore._kernels.column.batch import Batch
     from urlcore._kernels.column.emitter import Emitter
+    from urlcore._kernels.column.lists import Lists, Strings, close_list, close_string
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.writer import Texts, is_null_row, mark_text
     from urlcore._kernels.url.decoding import (
         UNESCAPED_FORM,
@@ -23,6 +25,8 @@ if not cython.compiled:
         find_name_end,
         next_field_end,
     )
+    from urlcore._kernels.url.name_guide import MAY_BE_LISTED, NameGuide, guess_name
+    from urlcore._kernels.url.state import Parser, run_out_of_memory
 
 
 KNOWN_QUERIES = cython.declare(dict, cython.cast(dict, {}))
@@ -30,16 +34,20 @@ KNOWN_QUERIES = cython.declare(dict, cython.cast(dict, {}))
 
 @cython.final
 @cython.cclass
-class QueryEmitter(Emitter):
+class QueryEmitter(URLEmitter):
     columns: NameTable
+    guide: NameGuide
 
     def __init__(self, given: object) -> None:
         names = distinct_names("names", given)
-        Emitter.__init__(self, Shape(None if isinstance(given, str) else fields_type(names)), True)
+        URLEmitter.__init__(
+            self, Shape(None if isinstance(given, str) else fields_type(names)), True
+        )
         self.gives_ascii = False
         self.made_by = QueryEmitter, (given,)
         encoded = [name.encode("utf-8", "surrogatepass") for name in names]
         self.columns = NameTable({name: place for place, name in enumerate(encoded)})
+        self.guide = NameGuide({name + b"=": place for place, name in enumerate(encoded)})
 
     @cython.cfunc
     @cython.nogil
@@ -50,30 +58,32 @@ class QueryEmitter(Emitter):
         window = i - WIDE
         ampersands: Word = 0
         while i < end:
-            name_end, is_encoded = find_name_end(text, i, end)
             stop, window, ampersands = next_field_end(text, end, window, ampersands)
-            if not is_encoded:
-                column = look_up_name(self.columns, text, i, name_end)
-            elif decode_field_name(batch.parser.decoded, text, i, name_end):
-                column = look_up_name(
-                    self.columns, batch.parser.decoded.data, 0, batch.parser.decoded.size
-                )
-            else:
-                return False
-            if (
-                column != NOT_FOUND
-                and i < stop
-                and not put_first_value(
-                    cython.cast(Texts, item_at(batch.columns, column)),
-                    row,
-                    text,
-                    name_end + 1,
-                    stop,
-                )
+            column, value = guess_name(self.guide, text, i, stop)
+            if column == MAY_BE_LISTED:
+                column, value = find_column(self, batch.parser, i, stop)
+            if column >= 0 and not put_first_value(
+                cython.cast(Texts, item_at(batch.columns, column)), row, text, value, stop
             ):
                 return False
             i = stop + 1
-        return True
+        return not batch.parser.fatal
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def find_column(emitter: QueryEmitter, parser: Parser, i: Index, end: Index) -> tuple[Index, Index]:
+    """The column for the field at `i` or NOT_FOUND, and where its value starts."""
+    name_end, is_encoded = find_name_end(parser.text, i, end)
+    value = min(name_end + 1, end)
+    if i == end:
+        return NOT_FOUND, value
+    if not is_encoded:
+        return look_up_name(emitter.columns, parser.text, i, name_end), value
+    if not decode_field_name(parser.decoded, parser.text, i, name_end):
+        return run_out_of_memory(parser), value
+    return look_up_name(emitter.columns, parser.decoded.data, 0, parser.decoded.size), value
 
 
 @cython.cfunc
@@ -83,9 +93,42 @@ class QueryEmitter(Emitter):
 def put_first_value(texts: Texts, row: Index, text: Bytes, i: Index, end: Index) -> Flag:
     start = texts.text.size
     return not is_null_row(texts, row) or (
-        append_unescaped(texts.text, text, min(i, end), end, UNESCAPED_FORM, NARROW)
+        append_unescaped(texts.text, text, i, end, UNESCAPED_FORM, NARROW)
         and mark_text(texts, row, start)
     )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def add_decoded(strings: Strings, text: Bytes, i: Index, end: Index) -> Flag:
+    return append_unescaped(strings.text, text, i, end, UNESCAPED_FORM, NARROW) and close_string(
+        strings
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def put_params(params: Lists, row: Index, parser: Parser) -> Flag:
+    """Put the name and value of every field of the padded result, as the part `params`."""
+    text, end = parser.text, parser.fragment
+    i = parser.query + 1
+    window = i - WIDE
+    ampersands: Word = 0
+    while i < end:
+        stop, window, ampersands = next_field_end(text, end, window, ampersands)
+        name_end = find_name_end(text, i, stop)[0]
+        if i < stop and not (
+            add_decoded(params.field, text, i, name_end)
+            and add_decoded(
+                cython.cast(Strings, item_at(params.fields, 1)), text, min(name_end + 1, stop), stop
+            )
+        ):
+            return False
+        i = stop + 1
+    return close_list(params, row)
 
 
 @cython.cfunc

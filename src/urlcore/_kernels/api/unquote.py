@@ -42,7 +42,6 @@ class UnquoteEmitter(Emitter):
     def __init__(self) -> None:
         Emitter.__init__(self, Shape(), False)
         self.gives_ascii = False
-        self.shortcut_takes_changes = True
         self.made_by = UnquoteEmitter, ()
 
     @cython.cfunc

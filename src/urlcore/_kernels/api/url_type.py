@@ -1,11 +1,14 @@
 """A URL or relative reference as it is written: the base of the `URL` class."""
 
 from urlcore._coerce import shown
+from urlcore._errors import InvalidURL
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.padded import PADDING
-    from urlcore._kernels.base.spans import Bytes, Flag, Index, find, skip, starts_with, view
+    from urlcore._kernels.base.memory import ascii_view, is_ascii_text
+    from urlcore._kernels.base.padded import DOUBLE, find_padded
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, skip, starts_with, view
+    from urlcore._kernels.base.strings import utf8_text
     from urlcore._kernels.bridge.inputs import parse_value, refusal, set_base
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
     from urlcore._kernels.url.canonical import NOT_TAB_OR_NEWLINE, trim
@@ -13,11 +16,9 @@ if not cython.compiled:
     from urlcore._kernels.url.rules import BROWSER_RULES
     from urlcore._kernels.url.scheme import HTTP, HTTPS, OTHER, find_scheme_colon
     from urlcore._kernels.url.split import find_authority, split_authority
-    from urlcore._kernels.url.state import fail
 
 # Parsing a reference against this base judges its host and port, and nothing else.
 ANY_BASE = cython.declare(str, "/")
-ZERO_PADDING = cython.declare(bytes, bytes(PADDING))
 
 
 @cython.cclass
@@ -40,7 +41,8 @@ class Written:
     )
     _text: str
     _kind: Index
-    _source: bytes | None  # Padded UTF-8 with no tabs or newlines. The rest are offsets in it.
+    _source: bytes | None  # The text in UTF-8, less tabs and newlines, if that is not the text.
+    # Offsets in that. `_end` is -1 until the text is split.
     _start: Index
     _colon: Index
     _authority: Index
@@ -58,21 +60,19 @@ class Written:
             self._text = shown(text)
         else:
             raise TypeError(f"URL takes a str, not {type(text).__name__}")
-        self._source = None
+        self._source, self._end = None, -1
         parser = borrow_parser(BROWSER_RULES)
         set_base(parser, ANY_BASE)
         if not parse_value(parser, self._text):
             raise refusal(parser, text, None, "")
         self._kind = parser.kind
-        if parser.changed and self._kind in (HTTP, HTTPS):
-            source = split_written(self)
-            if not starts_with(view(source), self._colon + 1, self._end, b"//"):
-                fail(
-                    parser,
-                    b"no-slashes: no '//' follows the scheme; canonicalize() repairs that",
-                )
-                raise refusal(parser, text, None, "")
+        may_lack_slashes: Flag = parser.changed and self._kind in (HTTP, HTTPS)
         release_parser(parser)
+        if may_lack_slashes:
+            source = split_written(self)
+            if not starts_with(source, self._colon + 1, self._end, b"//"):
+                reason = "no '//' follows the scheme; canonicalize() repairs that"
+                raise InvalidURL(self._text, reason, None, "no-slashes")
 
     def __str__(self) -> str:
         return self._text
@@ -133,38 +133,56 @@ class Written:
     @property
     def _has_dot_segment(self) -> bool:
         source = split_written(self)
-        if self._kind == OTHER and not starts_with(view(source), self._path, self._end, b"/"):
+        if self._kind == OTHER and not starts_with(source, self._path, self._end, b"/"):
             return False
-        return has_dot_segment(view(source), self._path, self._query, self._kind)
+        return has_dot_segment(source, self._path, self._query, self._kind)
 
 
 @cython.cfunc
-def written_part(source: bytes, i: Index, end: Index) -> str:
-    return source[i:end].decode("utf-8") if i < end else ""
+@cython.inline
+def written_part(source: Bytes, i: Index, end: Index) -> str:
+    return utf8_text(source, i, end) if i < end else ""
 
 
 @cython.cfunc
-def split_written(url: Written) -> bytes:
-    if url._source is not None:
-        return url._source
-    source: bytes = url._text.encode("utf-8")
-    if skip(view(source), 0, len(source), NOT_TAB_OR_NEWLINE) < len(source):
-        source = source.translate(None, b"\t\n\r")
-    size: Index = len(source)
-    source += ZERO_PADDING
-    data = view(source)
-    url._start, url._end = trim(data, 0, size)
-    url._colon = find_scheme_colon(data, url._start, url._end)
-    url._host = url._host_end = url._path = max(url._colon + 1, url._start)
-    url._authority = find_authority(data, url._path, url._end, url._kind, False)
-    if url._authority >= 0:
-        url._host, url._host_end, url._path = split_authority(
-            data, url._authority, url._end, url._kind
-        )
-    url._fragment = find(data, url._path, url._end, ord("#"))
-    url._query = find(data, url._path, url._fragment, ord("?"))
-    url._source = source
-    return source
+@cython.inline
+def split_written(url: Written) -> Bytes:
+    """The bytes that the offsets count in."""
+    if url._end < 0:
+        find_written_parts(url)
+    return ascii_view(url._text) if url._source is None else view(url._source)
+
+
+@cython.cfunc
+def find_written_parts(url: Written) -> Flag:
+    data: Bytes
+    size: Index = len(url._text)
+    if (
+        is_ascii_text(url._text)
+        and skip(ascii_view(url._text), 0, size, NOT_TAB_OR_NEWLINE) == size
+    ):
+        data = ascii_view(url._text)
+    else:
+        source: bytes = url._text.encode("utf-8").translate(None, b"\t\n\r")
+        url._source, data, size = source, view(source), len(source)
+    parser = borrow_parser(BROWSER_RULES)
+    parser.padded.size = 0
+    if not parser.padded.append(data, 0, size):
+        raise MemoryError
+    data = parser.padded.data
+    start, end = trim(data, 0, size)
+    colon = find_scheme_colon(data, start, end)
+    host = host_end = path = max(colon + 1, start)
+    authority = find_authority(data, path, end, url._kind, False)
+    if authority >= 0:
+        host, host_end, path = split_authority(data, authority, end, url._kind)
+    fragment = find_padded(data, path, end, ord("#"), DOUBLE)
+    url._query = find_padded(data, path, fragment, ord("?"), DOUBLE)
+    url._start, url._colon, url._authority = start, colon, authority
+    url._host, url._host_end, url._path, url._fragment = host, host_end, path, fragment
+    url._end = end  # Last, since another thread takes it to mean that the rest are set.
+    release_parser(parser)
+    return True
 
 
 @cython.cfunc

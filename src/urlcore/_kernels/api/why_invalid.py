@@ -14,6 +14,7 @@ if not cython.compiled:
     from urlcore._kernels.bridge.parser_pool import borrow_parser, release_parser
     from urlcore._kernels.column.batch import Batch
     from urlcore._kernels.column.emitter import Emitter
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.writer import mark_text
     from urlcore._kernels.url.rules import Rules
     from urlcore._kernels.url.state import raise_fatal, run_out_of_memory
@@ -23,7 +24,12 @@ BAD_BASE = cython.declare(Bytes, b"bad-base:")
 
 @cython.final
 @cython.cclass
-class CodeEmitter(Emitter):
+class CodeEmitter(URLEmitter):
+    def __init__(self) -> None:
+        URLEmitter.__init__(self, Shape(), False)
+        self.reads_only_origin = True
+        self.made_by = CodeEmitter, ()
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -38,7 +44,7 @@ class CodeEmitter(Emitter):
         return run_out_of_memory(batch.parser) >= 0
 
 
-CODE_EMITTER = cython.declare(Emitter, CodeEmitter(Shape(), False))
+CODE_EMITTER = cython.declare(Emitter, CodeEmitter())
 
 
 @cython.cfunc

@@ -1,7 +1,9 @@
 # Reaching the memory of Python objects. memory.py says what each function does.
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_SET_ITEM
 
 # These read fields that never change, so they need no GIL while someone holds the object.
 cdef extern from "Python.h" nogil:
@@ -15,6 +17,7 @@ cdef extern from "Python.h" nogil:
     PyObject* list_item "PyList_GET_ITEM" (PyObject*, Index)
 
 cdef extern from "Python.h":
+    object allocate_tuple "PyType_GenericAlloc" (PyTypeObject*, Index)
     void set_list_item "PyList_SET_ITEM" (PyObject*, Index, PyObject*)
 
 
@@ -44,6 +47,15 @@ cdef Words words_view(object owner) except? NULL:
 
 cdef inline PyObject* item_at(list items, Index place) noexcept nogil:
     return list_item(<PyObject*>items, place)
+
+
+cdef inline object new_record(object record, list values):
+    cdef Index place
+    made = allocate_tuple(<PyTypeObject*>record, len(values))
+    for place in range(len(values)):
+        Py_INCREF(<object>item_at(values, place))
+        PyTuple_SET_ITEM(made, place, <object>item_at(values, place))
+    return made
 
 
 cdef inline void swap_items(list a, Index i, list b, Index j) noexcept:

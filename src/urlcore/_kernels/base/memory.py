@@ -29,6 +29,11 @@ def item_at(items: list[Any], place: Index) -> Any:
     return items[place]
 
 
+def new_record(record: Any, values: list[Any]) -> Any:
+    """A tuple of the type `record`, which adds no slots to `tuple`. Its `__new__` is not called."""
+    return tuple.__new__(record, values)
+
+
 def swap_items(a: list[Any], i: Index, b: list[Any], j: Index) -> None:
     """Compiled, this touches neither item, so it costs no cache miss."""
     a[i], b[j] = b[j], a[i]

@@ -16,6 +16,7 @@ if not cython.compiled:
         Words,
         compare,
         high_product,
+        highest_bit,
         load_word,
         view,
         wrap,
@@ -73,6 +74,27 @@ def hash_name(data: Bytes, i: Index, end: Index, seed: Word) -> Word:
     return fold_words(front ^ PRIME_2, fold_words(middle ^ PRIME_4, tail ^ PRIME_5) ^ PRIME_1)
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def table_hash(data: Bytes, i: Index, end: Index) -> Word:
+    """Quicker than `hash_name`, but only its upper half is well mixed."""
+    if end - i > SHORT_NAME:
+        return hash_name(data, i, end, 0)
+    head, middle, tail = name_words(data, i, end)
+    return wrap(head * PRIME_1 + middle * PRIME_2 + tail * PRIME_4)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def filter_bits(hashed: Word) -> Word:
+    one: Word = 1
+    return one << (hashed >> 32 & 63) | one << (hashed >> 38 & 63)
+
+
 @cython.final
 @cython.cclass
 class NameTable:
@@ -83,14 +105,19 @@ class NameTable:
     entries: Words
     slots: Bytes  # Four bytes each: 0, or where an entry ends in `entries`.
     last_slot: Index
+    shift: Index  # From a hash to its first slot.
+    # A Bloom filter with a word for 32 slots. Unlike them, it stays in the processor's cache.
+    filter: Words
 
     def __init__(self, numbers: dict[bytes, int]) -> None:
         # Few slots are taken, so that the first one tried nearly always settles a lookup.
         self.last_slot = (8 << len(numbers).bit_length() if len(numbers) > 64 else 1024) - 1
+        self.shift = 63 - highest_bit(self.last_slot)
         text: bytes = b"".join(numbers) + bytes(PADDING)
         entries = bytearray(8 * ENTRY_WORDS * (len(numbers) + 1))
         slots = bytearray(4 * (self.last_slot + 1))
-        self.text, self.entries = view(text), words_view(entries)
+        bloom = bytearray((self.last_slot + 1) // 4)
+        self.text, self.entries, self.filter = view(text), words_view(entries), words_view(bloom)
         words = self.entries
         entry: Index = 0
         start: Index = 0
@@ -101,14 +128,16 @@ class NameTable:
             words[entry + SIZE_WORD] = end - start
             words[entry + NUMBER_WORD] = number
             entry += ENTRY_WORDS
-            slot: Index = hash_name(self.text, start, end, 0) & self.last_slot
+            hashed = table_hash(self.text, start, end)
+            slot: Index = hashed >> self.shift
+            self.filter[slot >> 5] |= filter_bits(hashed)
             while slots[4 * slot : 4 * slot + 4] != b"\0\0\0\0":
                 slot = (slot + 1) & self.last_slot
             slots[4 * slot : 4 * slot + 4] = int.to_bytes(entry, 4, "little")
             start = end
         filled: bytes = bytes(slots)
         self.slots = view(filled)
-        self.owners = text, entries, filled
+        self.owners = text, entries, filled, bloom
 
 
 @cython.cfunc
@@ -117,7 +146,10 @@ class NameTable:
 @cython.exceptval(check=False)
 def look_up_name(table: NameTable, data: Bytes, i: Index, end: Index) -> Index:
     """The number of the name `data[i:end]`, or NOT_FOUND."""
-    slot: Index = hash_name(data, i, end, 0) & table.last_slot
+    hashed = table_hash(data, i, end)
+    slot: Index = hashed >> table.shift
+    if filter_bits(hashed) & ~table.filter[slot >> 5]:
+        return NOT_FOUND
     entry: Index = load_word(table.slots, 4 * slot, 4)
     while entry:
         if is_entry_for(table, entry - ENTRY_WORDS, data, i, end):

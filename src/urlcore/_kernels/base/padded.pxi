@@ -13,5 +13,7 @@ cdef extern from "simd_padded.h" nogil:
     Index copy_lower "span_copy_lower" (Buffer, Index, Bytes, Index, Index, ByteSet, int)
 
 cdef const Index PADDING = 64
+cdef const Index SHORT = 16
 cdef const Index NARROW = 32
 cdef const Index WIDE = 64
+cdef const Index DOUBLE = 128

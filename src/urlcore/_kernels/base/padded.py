@@ -2,7 +2,9 @@
 
 Text is padded if the PADDING bytes after its `end` may be read, whatever they hold. Every
 `ByteVector` is. That lets the compiled primitives work on `width` bytes at a step without minding
-the end. The width is NARROW or WIDE, whichever most spans fit in, and it changes no result.
+the end. The width is SHORT, NARROW or WIDE, whichever most spans fit in, and it changes no result.
+`stop_bits` and `byte_bits` take only the last two. `find_padded` and `copy_padded` also take
+DOUBLE, which suits a whole URL: two WIDE steps come before the first branch.
 
 A copy may also overwrite the PADDING bytes after its output, which is never inside its input.
 """
@@ -21,7 +23,7 @@ from urlcore._kernels.base.spans import (
 )
 
 PADDING = 64
-NARROW, WIDE = 32, 64
+SHORT, NARROW, WIDE, DOUBLE = 16, 32, 64, 128
 
 
 def stop_bits(data: Bytes, i: Index, end: Index, allowed: ByteSet, width: Index) -> Word:

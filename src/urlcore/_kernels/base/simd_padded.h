@@ -1,7 +1,7 @@
 /* The primitives for padded text. _kernels/base/padded.py says what each does.
  *
- * They work on a fixed `width` of 32 or 64 bytes at a step, so that most spans take one step, and
- * no branch depends on their length.
+ * They work on a fixed `width` of 16, 32 or 64 bytes at a step, so that most spans take one step,
+ * and no branch depends on their length.
  */
 #ifndef URLCORE_SIMD_PADDED_H
 #define URLCORE_SIMD_PADDED_H
@@ -36,10 +36,16 @@
     for (; VEC_READY; i += width) {                                             \
         uint64_t bits;                                                          \
         ptrdiff_t run;                                                          \
-        VEC_PACK(bits, stops)                                                   \
+        if (width == VEC_SIZE) {                                                \
+            const uint8_t *p = data + i;                                        \
+            bits = vec_mask(stops);                                             \
+            run = bits ? vec_first(bits) : VEC_SIZE;                            \
+        } else {                                                                \
+            VEC_PACK(bits, stops)                                               \
+            run = width == 32 ? span_lowest_bit(bits | (uint64_t)1 << 32)       \
+                              : span_lowest_bit(bits | (uint64_t)1 << 63) + (bits == 0); \
+        }                                                                       \
         stored;                                                                 \
-        run = width == 32 ? span_lowest_bit(bits | (uint64_t)1 << 32)           \
-                          : span_lowest_bit(bits | (uint64_t)1 << 63) + (bits == 0); \
         run = span_min(run, end - i);                                           \
         if (run < width) return i + run;                                        \
     }
@@ -76,6 +82,15 @@ SIMD_INLINE uint64_t span_byte_bits(const uint8_t *data, ptrdiff_t i, ptrdiff_t 
 
 SIMD_INLINE ptrdiff_t span_find_padded(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                        uint8_t byte, int width) {
+    if (width == 128) {
+        ptrdiff_t j = span_min(i + 64, end);
+        uint64_t first = span_byte_bits(data, i, i + 64, byte, 64);
+        uint64_t second = span_byte_bits(data, j, j + 64, byte, 64);
+        uint64_t is_far = 0 - (uint64_t)(first == 0), found = first | (second & is_far);
+        i += (64 & (ptrdiff_t)is_far) + span_lowest_bit(found | (uint64_t)1 << 63);
+        if ((found != 0) | (i >= end)) return span_min(i, end);
+        width = 64;
+    }
     VEC_STEPS(vec_eq(vec_load(p), vec_splat(byte)), (void)0)
     return span_find(data, i, end, byte);
 }
@@ -106,6 +121,11 @@ SIMD_INLINE ptrdiff_t span_skip_escaped_padded(const uint8_t *data, ptrdiff_t i,
 SIMD_INLINE ptrdiff_t span_copy_padded(uint8_t *out, ptrdiff_t size, const uint8_t *data,
                                        ptrdiff_t i, ptrdiff_t end, int width) {
     ptrdiff_t k = 0;
+    if (width == 128) {
+        memcpy(out + size, data + i, 64);
+        k = span_min(64, end - i);
+        width = 64;
+    }
     do memcpy(out + size + k, data + i + k, (size_t)width);
     while ((k += width) < end - i);
     return size + (end - i);

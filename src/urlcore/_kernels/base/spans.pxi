@@ -14,6 +14,15 @@ ctypedef Py_ssize_t Index
 ctypedef uint64_t Word
 ctypedef bint Flag
 
+# Compilers take `inline` as a hint, and stop heeding it in a unit as large as this one.
+cdef extern from *:
+    """
+    #if defined(__GNUC__) && defined(__OPTIMIZE__)
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
+    #endif
+    """
+
 cdef extern from "Python.h":
     object PyUnicode_New(Py_ssize_t size, Py_UCS4 largest)
     void* PyUnicode_DATA(object text)

@@ -10,7 +10,6 @@ if not cython.compiled:
     from urlcore._kernels.base.spans import (
         Buffer,
         Bytes,
-        ByteSet,
         Flag,
         Index,
         Message,
@@ -19,7 +18,6 @@ if not cython.compiled:
         compare,
         copy,
         to_bytes,
-        url_byte_set,
     )
     from urlcore._kernels.base.vectors import ByteVector, Indexes, IndexVector
     from urlcore._kernels.bridge.inputs import ABSENT, NOT_TEXT, refusal
@@ -30,7 +28,6 @@ if not cython.compiled:
         object_rows,
         row_text,
         skip_plain_rows,
-        skip_row,
     )
     from urlcore._kernels.column.writer import Texts, put_text
     from urlcore._kernels.url.canonical import (
@@ -39,8 +36,7 @@ if not cython.compiled:
         canonical_padded,
         parse_base,
     )
-    from urlcore._kernels.url.escapes import UNRESERVED
-    from urlcore._kernels.url.fast_path import plain_bytes, skip_plain_origin
+    from urlcore._kernels.url.fast_path import plain_bytes
     from urlcore._kernels.url.rules import Rules
     from urlcore._kernels.url.state import Parser, fail, run_out_of_memory
 
@@ -51,7 +47,6 @@ NULL_ROW = cython.declare(cython.const[Index], 0)
 GOOD_ROW = cython.declare(cython.const[Index], 1)
 # In place of the number of a batch's first row: it is a single value, and not part of a column.
 NO_COLUMN = cython.declare(cython.const[Index], -1)
-ANY_ASCII = cython.declare(ByteSet, url_byte_set(bytes(range(0x80)), UNRESERVED, b""))
 NOT_TEXT_REASON = cython.declare(Message, b"not-text: it is not text")
 
 
@@ -195,30 +190,12 @@ def parse_row(batch: Batch, row: Index) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def parse_plain_origin(batch: Batch, row: Index) -> Flag:
-    """A shortcut for an emitter that wants nothing from the path on. It may decline any row.
-
-    Whatever ASCII follows a canonical origin, the URL is good, unless it grows too long.
-    """
-    if batch.has_bases or not batch.parser.rules.keeps_origin:
-        return False
-    data, size = row_text(batch.rows, row)
-    if not (2 <= size <= MAX_URL_SIZE >> 2 and is_padded_row(batch.rows, row, data, size)):
-        return False
-    batch.parser.text, batch.parser.start = data, 0
-    return (
-        skip_row(batch.rows, row, data, size, ANY_ASCII) == size
-        and skip_plain_origin(batch.parser, data, 0, size, True) >= 0
-    )
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def pass_plain_rows(batch: Batch, row: Index, sizes: Indexes) -> Index:
-    """Pass the rows from `row` on that are their own results, and note their sizes."""
-    if batch.has_bases or not batch.parser.rules.keeps_plain:
+    """Pass the rows from `row` on that are their own results, and note their sizes.
+
+    It is for rules that leave a plain URL as it is.
+    """
+    if batch.has_bases:
         return row
     return skip_plain_rows(batch.rows, row, plain_bytes(batch.parser), sizes)
 

@@ -22,6 +22,9 @@ if not cython.compiled:
     from urlcore._kernels.column.writer import Texts
     from urlcore._kernels.url.state import run_out_of_memory
 
+# After this many rows that the shortcut did not take, the gaps between tries double.
+SHORTCUT_TRIES = cython.declare(cython.const[Index], 4)
+
 
 @cython.cclass
 class Emitter:
@@ -34,7 +37,6 @@ class Emitter:
     cuts_by_bytes: Flag  # The first input's rows may be of any size, as pages are.
     needs_query: Flag
     gives_ascii: Flag
-    shortcut_takes_changes: Flag  # `put_plain_rows` also takes rows that are not canonical.
     made_by: Any  # A function and its arguments. A pickled Polars query makes it again with them.
 
     def __init__(self, shape: Shape, needs_query: Flag) -> None:
@@ -45,7 +47,6 @@ class Emitter:
         self.cuts_by_bytes = False
         self.needs_query = needs_query
         self.gives_ascii = True
-        self.shortcut_takes_changes = False
         self.made_by = type(self), (shape, needs_query)
 
     def __reduce__(self) -> Any:
@@ -147,11 +148,13 @@ def new_column(emitter: Emitter, batch: Batch, kind: Any) -> Any:
 def run_rows(emitter: Emitter, batch: Batch) -> Index:
     """Return the row that stopped the batch, or else the number of rows."""
     row: Index = 0
-    tries_shortcut: Flag = True
+    misses: Index = 0
     while row < batch.count:
-        start = row
-        if tries_shortcut:
+        # Where the shortcut takes no rows, trying it on each would only add to their cost.
+        if misses < SHORTCUT_TRIES or misses & (misses - 1) == 0:
+            start = row
             row = emitter.put_plain_rows(batch, row)
+            misses = 0 if row > start else misses
             if row == batch.count:
                 break
         prefetch_row(batch.rows, row)
@@ -163,8 +166,7 @@ def run_rows(emitter: Emitter, batch: Batch) -> Index:
             return row
         if status != GOOD_ROW and batch.notes_missing:
             batch.missing[batch.first + row] = True
-        # Where most rows change, trying the shortcut on each would only add to their cost.
-        tries_shortcut = row > start or emitter.shortcut_takes_changes or not batch.parser.changed
+        misses += 1
         row += 1
     emitter.finish(batch)
     return row

@@ -50,6 +50,7 @@ cdef class Rows:
     cdef Index buffer_count
 
     # The addresses at which `skip_row` last started, stopped, and would have had to end.
+    cdef ByteSet scan_set
     cdef size_t scan_start
     cdef size_t scan_stop
     cdef size_t scan_end
@@ -278,14 +279,15 @@ cdef Index scan_ahead(Rows rows, Index row, Bytes data, Index size, ByteSet plai
         end = max(end, min(rows.data + rows.data_size - data, <Index>BYTES_AHEAD))
     stop = skip_far(data, 2, end, plain)
     rows.scan_start, rows.scan_stop = <size_t>data, <size_t>data + stop
-    rows.scan_end = <size_t>data + end
+    rows.scan_end, rows.scan_set = <size_t>data + end, plain
     return min(stop, size)
 
 
 cdef inline Index skip_row(
     Rows rows, Index row, Bytes data, Index size, ByteSet plain
 ) noexcept nogil:
-    if rows.scan_start <= <size_t>data < rows.scan_stop and <size_t>data + size <= rows.scan_end:
+    cdef Flag is_scanned = rows.scan_set == plain and <size_t>data + size <= rows.scan_end
+    if is_scanned and rows.scan_start <= <size_t>data < rows.scan_stop:
         return min(<Index>(rows.scan_stop - <size_t>data), size)
     return scan_ahead(rows, row, data, size, plain)
 

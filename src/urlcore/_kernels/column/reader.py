@@ -86,7 +86,7 @@ def may_hold_surrogates(rows: Rows, row: Index) -> Flag:
 
 
 def skip_row(rows: Rows, row: Index, data: Bytes, size: Index, plain: ByteSet) -> Index:
-    """`skip_far` from the third byte of a row that has two. Always pass the same set.
+    """`skip_far` from the third byte of a row that has two.
 
     Compiled, it scans many rows at once where they lie side by side in memory, and remembers how
     far it got. It may then pass a stray `%` in a row's last two bytes, which is canonical too.

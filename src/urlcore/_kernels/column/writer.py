@@ -4,6 +4,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.memory import buffer_view, swap_items
+    from urlcore._kernels.base.padded import DOUBLE, copy_padded
     from urlcore._kernels.base.spans import Buffer, Bytes, Flag, Index, ascii_text, copy
     from urlcore._kernels.base.strings import utf8_text
     from urlcore._kernels.base.vectors import ByteVector, Indexes, IndexVector
@@ -116,6 +117,19 @@ def mark_text(texts: Texts, row: Index, start: Index) -> Flag:
     texts.cells.data[row] = (texts.text.size - start) | IN_TEXT
     texts.changes += 1
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_whole_url(texts: Texts, row: Index, data: Bytes, i: Index, end: Index) -> Flag:
+    """`put_text` for text that is often longer than WIDE."""
+    start = texts.text.size
+    if not texts.text.reserve(start + end - i):
+        return False
+    texts.text.size = copy_padded(texts.text.data, start, data, i, end, DOUBLE)
+    return mark_text(texts, row, start)
 
 
 @cython.cfunc

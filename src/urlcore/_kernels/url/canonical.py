@@ -4,7 +4,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but
-    from urlcore._kernels.base.padded import WIDE, copy_padded
+    from urlcore._kernels.base.padded import DOUBLE, copy_padded
     from urlcore._kernels.base.spans import (
         Bytes,
         ByteSet,
@@ -24,11 +24,19 @@ if not cython.compiled:
         merges,
         write_without_path_sessions,
     )
+    from urlcore._kernels.url.names import is_listed
     from urlcore._kernels.url.parse import write_from_inside_path, write_url
     from urlcore._kernels.url.query import edit_query
-    from urlcore._kernels.url.rules import MERGE_SESSION, is_listed
+    from urlcore._kernels.url.rules import MERGE_SESSION
     from urlcore._kernels.url.scheme import OTHER
-    from urlcore._kernels.url.state import FAILED, Parser, fail, place_parts, run_out_of_memory
+    from urlcore._kernels.url.state import (
+        FAILED,
+        Parser,
+        fail,
+        move_to_front,
+        place_parts,
+        run_out_of_memory,
+    )
 
 MAX_URL_SIZE = cython.declare(cython.const[Index], 2 * 1024 * 1024)
 LONG_INPUT_REASON = cython.declare(Message, b"too-long: it is over the limit of 2 MiB")
@@ -78,35 +86,56 @@ def write_checked(parser: Parser, data: Bytes, i: Index, end: Index, size: Index
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def write_input(parser: Parser, data: Bytes, i: Index, end: Index, plain: Index) -> Index:
-    """The input is known to be canonical up to `plain`, in its path, unless that is -1."""
-    i, end = trim(data, i, end)
-    parser.room = 3 * (end - i) + SPARE_ROOM + (parser.base.end if parser.has_base else 0)
-    if not parser.out.reserve(parser.room):
-        return run_out_of_memory(parser)
+def reset_output(parser: Parser, size: Index) -> Flag:
+    """Get the output ready for an input of that size. False means that memory ran out."""
+    parser.room = 3 * size + SPARE_ROOM + (parser.base.end if parser.has_base else 0)
     parser.odd_escape = parser.room
     parser.suspect = False
-    start = i
+    return parser.out.reserve(parser.room) and (parser.is_padded or parser.padded.reserve(size))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_from_start(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
+    # A first try on input that is not clean might copy much of a long base for nothing.
+    long_base: Flag = parser.has_base and parser.base.end > LONG_BASE
+    if long_base and not (is_utf8(data, i, end) and skip(data, i, end, NOT_TAB_OR_NEWLINE) == end):
+        return FAILED  # `write_checked` cleans it first, or gives the reason.
+    return write_url(parser, data, i, end)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_resumed(parser: Parser, data: Bytes, i: Index, end: Index, done: Index) -> Index:
+    """Go on from the fast path, which has passed `done` bytes and reached the path."""
+    size = copy_padded(parser.out.data, 0, data, i, i + done, DOUBLE)
+    return write_from_inside_path(parser, size, data, i + done, end)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_input(parser: Parser, data: Bytes, start: Index, end: Index, plain: Index) -> Index:
+    """The input is known to be canonical up to `plain`, in its path, unless that is -1."""
+    i, end = trim(data, start, end)
+    if not reset_output(parser, end - i):
+        return run_out_of_memory(parser)
     if not parser.is_padded:
-        if not parser.padded.reserve(end - i):
-            return run_out_of_memory(parser)
         end = copy(parser.padded.data, 0, data, i, end)
         data, i = parser.padded.data, 0
     if plain < 0:
-        # A first try on input that is not clean might copy much of a long base for nothing.
-        long_base: Flag = parser.has_base and parser.base.end > LONG_BASE
-        if long_base and not (
-            is_utf8(data, i, end) and skip(data, i, end, NOT_TAB_OR_NEWLINE) == end
-        ):
-            return write_checked(parser, data, i, end, FAILED)
-        size = write_url(parser, data, i, end)
+        size = write_from_start(parser, data, i, end)
     else:
-        place_parts(parser, parser, -start)
-        parser.scheme_end -= start
-        size = copy_padded(parser.out.data, 0, data, i, i + plain - start, WIDE)
-        size = write_from_inside_path(parser, size, data, i + size, end)
+        move_to_front(parser, start)
+        size = write_resumed(parser, data, i, end, plain - start)
     if (parser.suspect or size < 0) and not parser.fatal:
         return write_checked(parser, data, i, end, size)
     return size
@@ -139,8 +168,7 @@ def add_final_slash(parser: Parser, data: Bytes, start: Index, end: Index) -> Fl
         return run_out_of_memory(parser) >= 0
     parser.out.data[copy(parser.out.data, 0, data, start, end)] = ord("/")
     parser.text, parser.start, parser.changed = parser.out.data, 0, True
-    parser.scheme_end -= start
-    parser.query = parser.fragment = parser.end = place_parts(parser, parser, -start) + 1
+    parser.query = parser.fragment = parser.end = move_to_front(parser, start) + 1
     return True
 
 
@@ -191,6 +219,7 @@ def drop_fields(parser: Parser) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def apply_edits(parser: Parser) -> Index:
@@ -208,9 +237,9 @@ def apply_edits(parser: Parser) -> Index:
     if merges(parser, MERGE_SESSION) and drop_path_sessions(parser) < 0:
         return FAILED
     drop_userinfo(parser)
-    if merges(parser, ~MERGE_SESSION) and merge_origin_and_path(parser) < 0:
-        return FAILED
     if drop_fields(parser) < 0:
+        return FAILED
+    if merges(parser, ~MERGE_SESSION) and merge_origin_and_path(parser) < 0:
         return FAILED
     if parser.end - parser.start > MAX_URL_SIZE:
         return fail(parser, TOO_LONG_REASON)

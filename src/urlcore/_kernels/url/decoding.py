@@ -9,6 +9,7 @@ if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but
     from urlcore._kernels.base.padded import (
         NARROW,
+        SHORT,
         WIDE,
         byte_bits,
         copy_padded,
@@ -108,7 +109,7 @@ def next_field_end(data: Bytes, end: Index, window: Index, ends: Word) -> tuple[
 @cython.exceptval(check=False)
 def find_name_end(data: Bytes, i: Index, end: Index) -> tuple[Index, Flag]:
     """Where the name of the field at `i` ends, and whether it needs decoding."""
-    stop = skip_padded(data, i, end, INSIDE_PLAIN_NAME, NARROW)
+    stop = skip_padded(data, i, end, INSIDE_PLAIN_NAME, SHORT)
     if stop == end or data[stop] in b"&=":
         return stop, False
     return skip_padded(data, stop, end, INSIDE_NAME, NARROW), True

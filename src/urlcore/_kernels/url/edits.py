@@ -4,7 +4,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.spans import Buffer, Flag, Index, copy
-    from urlcore._kernels.url.state import Parser, place_parts, run_out_of_memory
+    from urlcore._kernels.url.state import Parser, move_to_front, run_out_of_memory
 
 
 @cython.cfunc
@@ -14,8 +14,7 @@ def copy_result(parser: Parser) -> Flag:
     if not parser.out.reserve(parser.end - parser.start):
         return run_out_of_memory(parser) >= 0
     copy(parser.out.data, 0, parser.text, parser.start, parser.end)
-    place_parts(parser, parser, -parser.start)
-    parser.scheme_end -= parser.start
+    move_to_front(parser, parser.start)
     parser.text, parser.start = parser.out.data, 0
     return True
 

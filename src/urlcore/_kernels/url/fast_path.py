@@ -67,10 +67,12 @@ def plain_bytes(parser: Parser) -> ByteSet:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def find_plain_host(data: Bytes, start: Index, end: Index, is_padded: Flag) -> tuple[Index, Index]:
-    """Where a canonical name after `http://` or `https://` starts and ends, or -1 twice.
+def find_plain_origin(
+    data: Bytes, start: Index, end: Index, is_padded: Flag
+) -> tuple[Index, Index]:
+    """Where the host and the path start, after a canonical `http` or `https` origin, or -1 twice.
 
-    It is the whole host if the input ends there, or has a slash.
+    The path may be missing, and then starts at `end`.
     """
     if end - start < 9:
         return -1, -1
@@ -79,13 +81,16 @@ def find_plain_host(data: Bytes, start: Index, end: Index, is_padded: Flag) -> t
     if not (secure | (wrap(word << 8) == HTTP_START)):
         return -1, -1
     host = start + 7 + secure
+    ends_badly: Flag
     if is_padded:
-        host_end = skip_padded(data, host, end, DOMAIN_PLAIN, NARROW)
+        path = skip_padded(data, host, end, DOMAIN_PLAIN, NARROW)
+        ends_badly = (path < end) & (load_word(data, path, 1) != ord("/"))
     else:
-        host_end = skip_some(data, host, end, DOMAIN_PLAIN)
-    if host_end == host or ends_in_number(data, host, host_end):
+        path = skip_some(data, host, end, DOMAIN_PLAIN)
+        ends_badly = path < end and data[path] != ord("/")
+    if ends_badly or path == host or ends_in_number(data, host, path):
         return -1, -1
-    return host, host_end
+    return host, path
 
 
 @cython.cfunc
@@ -94,8 +99,21 @@ def find_plain_host(data: Bytes, start: Index, end: Index, is_padded: Flag) -> t
 @cython.exceptval(check=False)
 def has_plain_origin(data: Bytes, size: Index, is_padded: Flag) -> Flag:
     """Whether a URL is canonical up to the first slash of its path."""
-    path = find_plain_host(data, 0, size, is_padded)[1]
-    return 0 <= path < size and data[path] == ord("/")
+    return 0 <= find_plain_origin(data, 0, size, is_padded)[1] < size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def place_plain_url(parser: Parser, start: Index, host: Index, path: Index, end: Index) -> Index:
+    """Record what `find_plain_origin` found, as if all the rest were the path."""
+    parser.kind = HTTPS if host - start == 8 else HTTP
+    parser.scheme_end = host - 2
+    parser.host = host
+    parser.host_end = parser.authority_end = parser.path = path
+    parser.query = parser.fragment = parser.end = end
+    return path
 
 
 @cython.cfunc
@@ -106,15 +124,8 @@ def skip_plain_origin(
     parser: Parser, data: Bytes, start: Index, end: Index, is_padded: Flag
 ) -> Index:
     """Record a canonical scheme and host, and return where they end, or -1."""
-    host, path = find_plain_host(data, start, end, is_padded)
-    if path < 0 or (path < end and data[path] != ord("/")):
-        return -1
-    parser.kind = HTTPS if host - start == 8 else HTTP
-    parser.scheme_end = host - 2
-    parser.host = host
-    parser.host_end = parser.authority_end = parser.path = path
-    parser.query = parser.fragment = parser.end = end
-    return path
+    host, path = find_plain_origin(data, start, end, is_padded)
+    return -1 if path < 0 else place_plain_url(parser, start, host, path, end)
 
 
 @cython.cfunc
@@ -146,6 +157,14 @@ def is_plain_url(data: Bytes, size: Index, plain: ByteSet) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def is_plain_fragment(data: Bytes, i: Index, end: Index) -> Flag:
+    return data[i] == ord("#") and skip(data, i, end, FRAGMENT_PLAIN) == end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def skip_plain_rest(parser: Parser, data: Bytes, end: Index, is_padded: Flag) -> Index:
     """How far the URL is canonical: to its `end`, or to somewhere in or just after its path."""
     # One scan of the whole suits a single URL. A column has passed its plain rows by now.
@@ -163,8 +182,4 @@ def skip_plain_rest(parser: Parser, data: Bytes, end: Index, is_padded: Flag) ->
         else:
             fragment = skip_plain_run(data, query + 1, end, SPECIAL_QUERY_PLAIN, False)
     parser.fragment = fragment
-    if fragment == end or (
-        data[fragment] == ord("#") and skip(data, fragment, end, FRAGMENT_PLAIN) == end
-    ):
-        return end
-    return query
+    return end if fragment == end or is_plain_fragment(data, fragment, end) else query

@@ -68,9 +68,12 @@ def last_label_is_number(host: Bytes, start: Index, end: Index) -> Flag:
         i -= 1
     if i == start or host[i - 1] == ord("."):
         return i < end
-    while i > start and host[i - 1] != ord("."):
+    while i > start and hex_value(host[i - 1]) >= 0:
         i -= 1
-    return ipv4_number(host, i, end) != NO_NUMBER
+    i -= 2
+    return (
+        i >= start and starts_with(host, i, end, b"0x") and (i == start or host[i - 1] == ord("."))
+    )
 
 
 @cython.cfunc

@@ -7,7 +7,14 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but, to_lower
-    from urlcore._kernels.base.padded import NARROW, WIDE, copy_lower, copy_padded, find_padded
+    from urlcore._kernels.base.padded import (
+        DOUBLE,
+        NARROW,
+        WIDE,
+        copy_lower,
+        copy_padded,
+        find_padded,
+    )
     from urlcore._kernels.base.spans import (
         Buffer,
         Bytes,
@@ -39,11 +46,11 @@ if not cython.compiled:
         MERGE_TRAILING_SLASH,
         MERGE_WWW,
     )
-    from urlcore._kernels.url.scheme import HTTP, HTTPS
+    from urlcore._kernels.url.scheme import HTTP, HTTPS, SECURE_START
     from urlcore._kernels.url.state import Parser, run_out_of_memory
 
-SECURE_SCHEME = cython.declare(Bytes, b"https")
 WWW_LABEL = cython.declare(cython.const[Word], 0x2E777777)  # "www.", read as a word.
+TWO_WWW_LABELS = cython.declare(cython.const[Word], 0x2E7777772E777777)
 NOT_PERCENT = cython.declare(ByteSet, byte_set(all_but(b"%")))
 INSIDE_PATH_PARAMETER = cython.declare(ByteSet, byte_set(all_but(b"/;")))
 SESSION_INITIALS = cython.declare(ByteSet, byte_set(b"acjpACJP"))
@@ -122,10 +129,9 @@ def write_without_path_sessions(parser: Parser) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def can_lose_www(text: Bytes, host: Index, end: Index) -> Flag:
-    """Half of all hosts can, so this is worked out with no branch to mispredict."""
-    dot = find_padded(text, min(host + 4, end), end, ord("."), NARROW)
-    return (load_word(text, host, 4) == WWW_LABEL) & (host + 4 < dot) & (dot < end)
+def has_two_labels(text: Bytes, i: Index, end: Index) -> Flag:
+    dot = find_padded(text, min(i, end), end, ord("."), NARROW)
+    return (i < dot) & (dot < end)
 
 
 @cython.cfunc
@@ -139,10 +145,13 @@ def find_bare_host(text: Bytes, host: Index, end: Index) -> tuple[Index, Index]:
         stop -= 1
     if stop < end and (stop == host or ends_in_number(text, host, stop)):
         return host, end  # What is left of `..` or `a.1..` would be no host.
-    host += 4 * can_lose_www(text, host, stop)
-    while load_word(text, host, 4) == WWW_LABEL and can_lose_www(text, host, stop):
+    while load_word(text, host, 8) == TWO_WWW_LABELS and has_two_labels(text, host + 4, stop):
         host += 4
-    return host, stop
+    # Half of all hosts have `www.`, so no branch depends on that alone.
+    has_www: Flag = load_word(text, host, 4) == WWW_LABEL
+    if has_www & (not has_two_labels(text, host + 4, stop)):
+        return host, stop
+    return host + 4 * has_www, stop
 
 
 @cython.cfunc
@@ -203,22 +212,16 @@ def write_lower_path(out: Buffer, size: Index, text: Bytes, i: Index, end: Index
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def write_merged_origin(parser: Parser, out: Buffer) -> Index:
-    text, host, host_end = parser.text, parser.host, parser.host_end
+def write_merged_scheme(parser: Parser, out: Buffer) -> Index:
+    """Write all that comes before the host."""
     if parser.rules.merge & MERGE_SCHEME:
         parser.kind = HTTPS
-    colon: Index = 4 + (parser.kind == HTTPS)
-    copy(out, 0, SECURE_SCHEME, 0, 5)
-    parser.host = copy_padded(out, colon, text, parser.scheme_end - 1, host, NARROW)
-    parser.scheme_end = colon + 1
-    port = host_end
-    if parser.rules.merge & MERGE_WWW:
-        bare, host_end = find_bare_host(text, host, host_end)
-        parser.lost_www, host = bare - host, bare
-    parser.host_end = size = copy_padded(out, parser.host, text, host, host_end, NARROW)
-    if port == parser.path or (parser.kind == HTTPS and equal(text, port, parser.path, b":443")):
-        return size
-    return copy(out, size, text, port, parser.path)
+    size: Index = 7 + (parser.kind == HTTPS)
+    copy(out, 0, SECURE_START, 0, 8)
+    copy(out, size - 3, SECURE_START, 5, 8)
+    userinfo = parser.scheme_end + 2
+    parser.scheme_end = size - 2
+    return copy(out, size, parser.text, userinfo, parser.host) if userinfo < parser.host else size
 
 
 @cython.cfunc
@@ -230,15 +233,30 @@ def merge_origin_and_path(parser: Parser) -> Index:
     if not reserve_spare(parser, parser.end - parser.start + 1):
         return run_out_of_memory(parser)
     text, out = parser.text, spare_buffer(parser)
-    path = write_merged_origin(parser, out)
-    if parser.rules.merge & MERGE_CASE:
-        size = write_lower_path(out, path, text, parser.path, parser.query)
-    else:
-        size = copy_padded(out, path, text, parser.path, parser.query, WIDE)
-    size = find_kept_path_end(parser, out, path + 1, size)
-    parser.end = copy_padded(out, size, text, parser.query, parser.end, WIDE)
-    parser.fragment += size - parser.query
-    parser.query = size
-    parser.authority_end = parser.path = path
+    host, host_end, rest = parser.host, parser.host_end, parser.host_end
+    size = write_merged_scheme(parser, out)
+    if parser.rules.merge & MERGE_WWW:
+        host, host_end = find_bare_host(text, host, host_end)
+        parser.lost_www = host - parser.host
+    if parser.kind == HTTPS and equal(text, rest, parser.path, b":443"):
+        rest = parser.path
+    parser.host, parser.host_end = size, size + host_end - host
+    shift = parser.host_end - rest
+    if host_end < rest:  # Usually nothing is left out there, and one copy takes the host too.
+        copy_padded(out, size, text, host, host_end, NARROW)
+        host = rest
+    path, query = parser.path, parser.query
+    parser.authority_end = parser.path = path + shift
+    if parser.rules.merge & (MERGE_CASE | MERGE_INDEX | MERGE_TRAILING_SLASH):
+        if parser.rules.merge & MERGE_CASE:
+            size = copy_padded(out, host + shift, text, host, path, NARROW)
+            size = write_lower_path(out, size, text, path, query)
+        else:
+            size = copy_padded(out, host + shift, text, host, query, WIDE)
+        shift = find_kept_path_end(parser, out, parser.path + 1, size) - query
+        host = query
+    parser.end = copy_padded(out, host + shift, text, host, parser.end, DOUBLE)
+    parser.query += shift
+    parser.fragment += shift
     parser.text, parser.start, parser.changed = out, 0, True
     return parser.end

@@ -4,7 +4,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.padded import WIDE, find_padded
-    from urlcore._kernels.base.spans import Bytes, Flag, Index, copy, starts_with
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, copy, load_word, starts_with
     from urlcore._kernels.url.authority import write_authority
     from urlcore._kernels.url.default_scheme import (
         is_bare_path,
@@ -27,8 +27,11 @@ if not cython.compiled:
     )
     from urlcore._kernels.url.scheme import (
         FILE,
+        HTTP,
+        HTTP_WORD,
         NO_SCHEME,
         OTHER,
+        SECURE_START,
         find_scheme_colon,
         scheme_kind,
         write_scheme,
@@ -166,6 +169,24 @@ def set_scheme(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_web_scheme(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
+    """`set_scheme` for `http:` and `https:`, with no loop. Return the colon's index, or -1."""
+    if end - i < 6 or load_word(data, i, 4) | 0x20202020 != HTTP_WORD:
+        return -1
+    secure: Flag = data[i + 4] | 0x20 == ord("s")
+    if data[i + 4 + secure] != ord(":"):
+        return -1
+    copy(parser.out.data, 0, SECURE_START, 0, 8)
+    parser.out.data[4 + secure] = ord(":")
+    parser.scheme_end = 5 + secure
+    parser.kind = HTTP + secure
+    return i + 4 + secure
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def write_guessed(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
@@ -215,11 +236,13 @@ def write_schemeless(parser: Parser, data: Bytes, i: Index, end: Index) -> Index
 @cython.exceptval(check=False)
 def write_url(parser: Parser, data: Bytes, i: Index, end: Index) -> Index:
     """Write the URL in `data[i:end]`, which is padded, to the output buffer, which has room."""
-    colon = find_scheme_colon(data, i, end)
+    colon = write_web_scheme(parser, data, i, end)
     if colon < 0:
-        return write_schemeless(parser, data, i, end)
-    set_scheme(parser, data, i, colon)
-    if parser.rules.default_scheme_size and is_host_and_port(parser, data, colon, end):
-        return write_guessed(parser, data, i, end)
+        colon = find_scheme_colon(data, i, end)
+        if colon < 0:
+            return write_schemeless(parser, data, i, end)
+        set_scheme(parser, data, i, colon)
+        if parser.rules.default_scheme_size and is_host_and_port(parser, data, colon, end):
+            return write_guessed(parser, data, i, end)
     relative: Flag = parser.has_base and parser.kind != OTHER and parser.kind == parser.base.kind
     return write_after_scheme(parser, data, colon + 1, end, relative)

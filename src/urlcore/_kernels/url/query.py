@@ -6,7 +6,7 @@ The result that is edited is padded.
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.padded import NARROW, WIDE, copy_padded
+    from urlcore._kernels.base.padded import DOUBLE, NARROW, WIDE, copy_padded
     from urlcore._kernels.base.spans import (
         Bytes,
         Flag,
@@ -17,8 +17,10 @@ if not cython.compiled:
     from urlcore._kernels.url.decoding import decode_field_name, find_name_end, next_field_end
     from urlcore._kernels.url.edits import reserve_spare, spare_buffer
     from urlcore._kernels.url.merge import is_session_field, merges
-    from urlcore._kernels.url.rules import MERGE_SESSION, Names, is_listed, may_be_listed
-    from urlcore._kernels.url.state import FAILED, Parser, place_parts, run_out_of_memory
+    from urlcore._kernels.url.name_guide import MAY_BE_LISTED, guess_name
+    from urlcore._kernels.url.names import Names, is_listed
+    from urlcore._kernels.url.rules import MERGE_SESSION, Rules
+    from urlcore._kernels.url.state import FAILED, Parser, move_to_front, run_out_of_memory
 
 # `parser.numbers` holds each field's start and end. Runs of 16 fields are sorted by insertion.
 FIRST_RUN = cython.declare(cython.const[Index], 2 * 16)
@@ -116,47 +118,49 @@ def has_listed_name(parser: Parser, names: Names, i: Index, end: Index) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_field_listed(parser: Parser, names: Names, i: Index, end: Index) -> Flag:
-    return may_be_listed(names, parser.text[i]) and has_listed_name(parser, names, i, end)
+def is_field_listed(parser: Parser, names: Names, text: Bytes, i: Index, end: Index) -> Flag:
+    number = guess_name(names.guide, text, i, end)[0]
+    return number >= 0 or (number == MAY_BE_LISTED and has_listed_name(parser, names, i, end))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_dropped(parser: Parser, i: Index, end: Index) -> Flag:
+def is_dropped(parser: Parser, rules: Rules, text: Bytes, i: Index, end: Index) -> Flag:
     if i == end:
-        return parser.rules.tidies_query
-    if merges(parser, MERGE_SESSION) and is_session_field(parser.text, i, end):
+        return rules.tidies_query
+    if is_field_listed(parser, rules.drop_params, text, i, end):
         return True
-    if is_field_listed(parser, parser.rules.drop_params, i, end):
+    if merges(parser, MERGE_SESSION) and is_session_field(text, i, end):
         return True
-    return parser.rules.has_keep_params and not is_field_listed(
-        parser, parser.rules.keep_params, i, end
-    )
+    return rules.has_keep_params and not is_field_listed(parser, rules.keep_params, text, i, end)
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def list_kept_fields(parser: Parser) -> Index:
-    """Fill `parser.numbers`. Return 1 if a field was dropped or moved, and 0 if none was."""
+def list_kept_fields(parser: Parser, rules: Rules) -> Index:
+    """Fill `parser.numbers`. If they are the query's first fields, in order, return their end.
+
+    Otherwise return 0, or FAILED.
+    """
     text, end = parser.text, parser.fragment
     parser.numbers.size = 0
-    edited: Index = 0
+    intact = parser.query
     i = parser.query + 1
     window = i - WIDE
     ampersands: Word = 0
     while i <= end:
         stop, window, ampersands = next_field_end(text, end, window, ampersands)
-        if is_dropped(parser, i, stop):
-            edited = 1
-        elif parser.numbers.reserve(parser.numbers.size + 2):
-            edited |= insert_field(parser, i, stop)
-        else:
-            return run_out_of_memory(parser)
+        if not is_dropped(parser, rules, text, i, stop):
+            if not parser.numbers.reserve(parser.numbers.size + 2):
+                return run_out_of_memory(parser)
+            has_moved = insert_field(parser, i, stop)
+            intact = stop if (i == intact + 1) & (not has_moved) else 0
         i = stop + 1
-    return FAILED if parser.fatal else edited
+    return FAILED if parser.fatal else intact
 
 
 @cython.cfunc
@@ -165,13 +169,12 @@ def list_kept_fields(parser: Parser) -> Index:
 def write_fields(parser: Parser, first: Index) -> Index:
     """Make the result a copy of itself whose query is the fields listed from `first` on."""
     text, out, fields = parser.text, spare_buffer(parser), parser.numbers.data
-    size = copy_padded(out, 0, text, parser.start, parser.query, WIDE)
+    size = copy_padded(out, 0, text, parser.start, parser.query, DOUBLE)
     for field in range(first, first + parser.numbers.size, 2):
         out[size] = ord("?") if field == first else ord("&")
         size = copy_padded(out, size + 1, text, fields[field], fields[field + 1], WIDE)
     end = copy_padded(out, size, text, parser.fragment, parser.end, NARROW)
-    place_parts(parser, parser, -parser.start)
-    parser.scheme_end -= parser.start
+    move_to_front(parser, parser.start)
     parser.fragment = size
     parser.end = end
     parser.text, parser.start, parser.changed = out, 0, True
@@ -179,14 +182,21 @@ def write_fields(parser: Parser, first: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def edit_query(parser: Parser) -> Index:
-    edited = list_kept_fields(parser)
+    """Tracking fields usually come last, and then the result is only cut short."""
+    intact = list_kept_fields(parser, parser.rules)
     size = parser.numbers.size
     merging: Flag = parser.rules.sort_query and size > FIRST_RUN
-    if edited < 0 or not (edited or merging):
-        return edited
+    if intact < 0:
+        return FAILED
+    if intact and not merging and (parser.fragment == parser.end or intact == parser.fragment):
+        parser.changed |= intact < parser.fragment
+        parser.end -= parser.fragment - intact
+        parser.fragment = intact
+        return parser.end
     if not (reserve_spare(parser, parser.end - parser.start) and parser.numbers.reserve(2 * size)):
         return run_out_of_memory(parser)
     first = sort_fields(parser.text, parser.numbers.data, size) if merging else 0

@@ -1,12 +1,11 @@
 """The canonicaliser's options, in the form that kernels read without the GIL."""
 
 from urlcore._kernels import _cython as cython
-from urlcore._options import ESCAPED_STAR, MERGES, Options
+from urlcore._options import MERGES, Options
 
 if not cython.compiled:
-    from urlcore._kernels.base.name_table import NOT_FOUND, NameTable, look_up_name
-    from urlcore._kernels.base.spans import Byte, Bytes, Flag, Index, view
-    from urlcore._kernels.base.vectors import IndexVector
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, view
+    from urlcore._kernels.url.names import Names, names_of, query_names_of
     from urlcore._kernels.url.scheme import HTTP, HTTPS, OTHER, scheme_kind
 
 # In the order of MERGES.
@@ -16,73 +15,6 @@ MERGE_INDEX = cython.declare(cython.const[Index], 1 << 2)
 MERGE_TRAILING_SLASH = cython.declare(cython.const[Index], 1 << 3)
 MERGE_CASE = cython.declare(cython.const[Index], 1 << 4)
 MERGE_SESSION = cython.declare(cython.const[Index], 1 << 5)
-
-
-@cython.final
-@cython.cclass
-class Names:
-    """Names to match. A final `*` makes a name a prefix."""
-
-    count: Index
-    whole: NameTable
-    prefixes: NameTable
-    prefix_sizes: IndexVector  # In rising order.
-    initial_bytes: bytes
-    initials: Bytes  # For each byte, whether a query name that starts with it could match.
-
-    def __init__(self, names: list[bytes]) -> None:
-        self.count = len(names)
-        prefixes = [name[: len(name) - 1] for name in names if name.endswith(b"*")]
-        self.whole = NameTable(dict.fromkeys(names, 0))
-        self.prefixes = NameTable(dict.fromkeys(prefixes, 0))
-        self.prefix_sizes = IndexVector()
-        for size in sorted(set(map(len, prefixes))):
-            if not self.prefix_sizes.push(size):
-                raise MemoryError
-        initials = bytearray([b"*" in names]) * 256
-        for name in [*names, b"%", b"+"] if names else []:
-            initials[name[0]] = True
-        self.initial_bytes = bytes(initials)
-        self.initials = view(self.initial_bytes)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def may_be_listed(names: Names, initial: Byte) -> Flag:
-    return names.initials[initial] != 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_listed(names: Names, data: Bytes, i: Index, end: Index) -> Flag:
-    for place in range(names.prefix_sizes.size):
-        stop = i + names.prefix_sizes.data[place]
-        if stop > end:
-            break
-        if look_up_name(names.prefixes, data, i, stop) != NOT_FOUND:
-            return True
-    return look_up_name(names.whole, data, i, end) != NOT_FOUND
-
-
-NO_NAMES = cython.declare(Names, Names([]))
-
-
-@cython.cfunc
-def names_of(names: tuple[str, ...] | None) -> Names:
-    return Names([name.encode() for name in names]) if names else NO_NAMES
-
-
-@cython.cfunc
-def query_names_of(names: tuple[str, ...] | None) -> Names:
-    """An escaped star also matches a bare one. At the end it is left alone, to make no prefix."""
-    given = names or ()
-    starred = [
-        name[: len(name) - 1].replace(ESCAPED_STAR, "*") + name[len(name) - 1] for name in given
-    ]
-    return names_of(tuple({*starred, *given}))
 
 
 @cython.final

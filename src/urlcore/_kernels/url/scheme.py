@@ -4,7 +4,16 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import ALPHANUMERIC, is_letter, to_lower
-    from urlcore._kernels.base.spans import Buffer, Bytes, ByteSet, Index, byte_set, equal, skip
+    from urlcore._kernels.base.spans import (
+        Buffer,
+        Bytes,
+        ByteSet,
+        Index,
+        Word,
+        byte_set,
+        equal,
+        skip,
+    )
 
 # Every kind but OTHER is special. NO_SCHEME, for `/a` and `//host/a`, is our own.
 OTHER = cython.declare(cython.const[Index], 0)
@@ -16,6 +25,8 @@ WS = cython.declare(cython.const[Index], 5)
 WSS = cython.declare(cython.const[Index], 6)
 FTP = cython.declare(cython.const[Index], 7)
 
+SECURE_START = cython.declare(Bytes, b"https://")
+HTTP_WORD = cython.declare(cython.const[Word], 0x70747468)  # "http", read as a word.
 SCHEME_BYTES = cython.declare(ByteSet, byte_set(ALPHANUMERIC + b"+-."))
 
 

@@ -79,6 +79,7 @@ class Parser(Serialised):
     edited: ByteVector
     decoded: ByteVector
     numbers: IndexVector
+    notes: IndexVector  # For a column to use.
     hosts: HostMapper
 
     reason: Message
@@ -101,6 +102,7 @@ class Parser(Serialised):
         self.out = ByteVector()
         self.edited = ByteVector()
         self.numbers = IndexVector()
+        self.notes = IndexVector()
         self.hosts = HostMapper()
         self.reason = b""
 
@@ -146,6 +148,16 @@ def place_parts(url: Serialised, source: Serialised, shift: Index) -> Index:
     url.fragment = source.fragment + shift
     url.end = source.end + shift
     return url.end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def move_to_front(url: Serialised, start: Index) -> Index:
+    """Make the offsets count from `start`, for a copy that starts there. Return the new end."""
+    url.scheme_end -= start
+    return place_parts(url, url, -start)
 
 
 @cython.cfunc

@@ -1,6 +1,8 @@
 # This folder's part of the compiled core. A file comes after those that it uses.
 
 include "scheme.py"
+include "name_guide.py"
+include "names.py"
 include "rules.py"
 include "state.py"
 include "escapes.py"
