@@ -14,6 +14,7 @@ class Advice(StrEnum):
     REPLACE_STORE = "if the file is damaged, delete it or name another"
     FREE_SPACE = "check its folder and the free disk space, then run the command again"
     AWAIT_SITE = "the crawl is saved, and can resume when the site is back"
+    SIGN_IN = "sign in by putting name:password@ before the host, or check the credentials"
     IGNORE_ROBOTS = "use {option} if it is yours"
 
 

@@ -1,13 +1,11 @@
 """`crawl`, and the handle that it returns."""
 
-from collections import Counter
 from contextlib import ExitStack
 from typing import Any, Self
 
 from crawler.engine.loop import Loop
 from crawler.errors import CrawlError
 from crawler.options import Options, checked
-from crawler.policy.local_site import Folder
 from crawler.policy.scope import Scope
 from crawler.policy.start import Location
 from crawler.records import Progress, Record
@@ -28,13 +26,18 @@ class Crawl:
 
     def __init__(self, start: Location, options: Options, *, checking: bool = False) -> None:
         options = checked(options)
-        scope = Scope(start, options, checking=checking)
+        self.scope = scope = Scope(start, options, checking=checking)
         with ExitStack() as cleanup:
             store = open_store(options, cleanup)
-            self._loop = Loop(scope, options, store, checking)
+            self._loop = Loop(scope, options, store)
             self._records = self._loop.records()
             cleanup.callback(self._records.close)
             self._cleanup = cleanup.pop_all()
+        self.start = scope.start.url
+        self.has_credentials = bool(scope.credentials)
+        self.resumed = self._loop.journal.resumed
+        #: How many URLs each limit, robots.txt and the prefix have left out, by reason.
+        self.left_out = self._loop.frontier.left_out
 
     def __iter__(self) -> Self:
         return self
@@ -70,33 +73,15 @@ class Crawl:
 
     def is_forbidden(self, url: str) -> bool:
         """Whether `exclude`, a robots.txt already read, or a symbolic link rules the URL out."""
-        loop, folder = self._loop, self.folder
+        loop, folder = self._loop, self.scope.folder
         if loop.admission.exclusions.match(url) or loop.fetcher.forbids(url):
             return True
         return folder is not None and folder.is_behind_link(url)
 
     @property
-    def start(self) -> str:
-        return self._loop.scope.start.url
-
-    @property
     def prefix(self) -> str:
         """The reach. A default one moves when the start redirects within its site."""
-        return self._loop.scope.prefix
-
-    @property
-    def folder(self) -> Folder | None:
-        """The local site, which knows the file for each URL. None for a start on the web."""
-        return self._loop.scope.folder
-
-    @property
-    def has_credentials(self) -> bool:
-        return bool(self._loop.scope.credentials)
-
-    @property
-    def left_out(self) -> Counter[str]:
-        """How many URLs each limit, robots.txt and the prefix have left out, by reason."""
-        return self._loop.frontier.left_out
+        return self.scope.prefix
 
     @property
     def error(self) -> CrawlError | None:
@@ -114,19 +99,9 @@ class Crawl:
         return self._loop.complete
 
     @property
-    def resumed(self) -> bool:
-        return self._loop.journal.resumed
-
-    @property
     def is_saved(self) -> bool:
         """Whether the store holds this crawl yet. Until the start has loaded, it does not."""
         return self._loop.journal.owns_store
-
-    @property
-    def withholds_credentials(self) -> bool:
-        """Whether the start has redirected to an origin that its credentials are not sent to."""
-        scope = self._loop.scope
-        return bool(scope.credentials) and not (scope.folder or scope.credentials.go_to(scope.home))
 
 
 def open_store(options: Options, cleanup: ExitStack) -> Store:

@@ -42,12 +42,12 @@ def run(args: argparse.Namespace) -> int:
         if not job.is_saved:
             return INCOMPLETE  # Whatever the store holds is an earlier run's.
         with job.reporting() as report:
-            FORMATS[args.format](report, sys.stdout, job.folder)
+            FORMATS[args.format](report, sys.stdout, job.scope.folder)
             sys.stdout.flush()
     if args.format not in ("text", "github"):
         for line in summary_lines(report):
             warn(line)
-    if job.folder and not args.site_url and (subpath := _subpath(report, job.folder)):
+    if job.scope.folder and not args.site_url and (subpath := _subpath(report, job.scope.folder)):
         warn(f"If the site is deployed under {subpath}, add --site-url https://HOST{subpath}")
     if not report.finished and args.store:
         warn(f"The work so far is in {args.store}. A run without --fresh can go on from there.")
@@ -89,7 +89,7 @@ def _drain(job: Crawl) -> None:
 
 def _is_unread_page(job: Crawl, record: Record) -> bool:
     """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
-    is_unopened = job.folder is not None and record.outcome == OK and not record.media_type
+    is_unopened = job.scope.folder is not None and record.outcome == OK and not record.media_type
     return (
         is_unopened and record.url.lower().endswith(PAGE_ENDINGS) and job.is_forbidden(record.url)
     )

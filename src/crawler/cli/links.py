@@ -2,22 +2,23 @@
 
 import argparse
 import os
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import BinaryIO
 
 from crawler.api.crawling import crawl
 from crawler.cli.arguments import Argument, crawl_options, option, positional
-from crawler.cli.classic import classic_links
 from crawler.errors import CrawlError
 from crawler.fetch.chunks import CHUNK_SIZE
 from crawler.options import Flag
 from crawler.policy.local_site import url_of_path
 from crawler.policy.start import locate_existing
 from crawler.urls import WEB, directory, without_password
-from urlcore import InvalidURL, LinkScanner, Page, canonicalize
+from urlcore import InvalidURL, Link, LinkScanner, Page, canonicalize
 
+_EMPTY_HOST = re.compile(r"(?i)\A(https?:)?//(?=[/?#]|\Z)")
 _CLASSIC = (
     "each <base> holds from where it stands, an empty host is localhost, a link with no scheme is"
     " http, and only http(s) links are printed"
@@ -33,7 +34,7 @@ ARGUMENTS = [
 
 def run(args: argparse.Namespace) -> int:
     url, page = _load(args)
-    links: Iterable[str] = classic_links(page.references, url) if args.classic else page.urls
+    links: Iterable[str] = _classic_links(page.references, url) if args.classic else page.urls
     sys.stdout.writelines(without_password(link) + "\n" for link in links)
     return 0
 
@@ -78,3 +79,23 @@ def _fetch(args: argparse.Namespace) -> tuple[str, Page]:
             if record.page is not None:
                 return record.url, record.page
     raise job.error or CrawlError(f"{job.start} is plain text, which has no links")
+
+
+def _classic_links(references: Iterable[Link], page_url: str) -> Iterator[str]:
+    """The classic anchor printer's rules, which `_CLASSIC` states."""
+    base = _on_localhost(page_url)
+    for link in references:
+        href = _EMPTY_HOST.sub(r"\1//localhost", link.href.strip())
+        if href.startswith("//"):
+            href = "http:" + href
+        url = canonicalize(href, base, normalize_escapes=False, errors="null")
+        if url is None:
+            continue
+        if link.tag == "base":
+            base = _on_localhost(url)
+        elif url.startswith(WEB):
+            yield url
+
+
+def _on_localhost(url: str) -> str:
+    return re.sub(r"\Afile://[^/]*", "http://localhost", url)

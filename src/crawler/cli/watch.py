@@ -9,19 +9,24 @@ from crawler.cli import warn
 from crawler.records import Record
 from crawler.urls import without_password
 
+_NO_CREDENTIALS = "The start redirects to another origin, which gets no credentials; start there."
+
 
 def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
     """Yield the records, then close the crawl. A start that fails then raises `CrawlError`."""
     if crawl.resumed:
         warn(f"Resuming the crawl of {without_password(crawl.start)}; --fresh would start over.")
-    has_warned = False
+    scope = crawl.scope
+    may_lose_credentials = bool(scope.credentials) and not scope.folder
     with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
         for record in crawl:
-            if record.depth == 0 and crawl.withholds_credentials and not has_warned:
-                warn(
-                    "The start redirects to another origin, which gets no credentials; start there."
-                )
-                has_warned = True
+            if (
+                may_lose_credentials
+                and record.depth == 0
+                and not scope.credentials.go_to(scope.home)
+            ):
+                warn(_NO_CREDENTIALS)
+                may_lose_credentials = False
             if errors and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record

@@ -142,6 +142,7 @@ class Frontier:
     def pop(self) -> Task | None:
         """The next entry. Call it only between entries, since it may commit."""
         if not self._head and self._last_loaded < self._journal.last_entry:
+            self._journal.may_commit = True
             self._journal.commit()
             with self._journal.saved() as saved:
                 self._head.extend(saved.entries(self._last_loaded, HEAD_SIZE))
@@ -151,6 +152,7 @@ class Frontier:
     def _note_prefix(self, key: str) -> None:
         if not self.has_met_prefix:
             self.has_met_prefix = self._scope.covers(key)
+            self._journal.may_commit |= self.has_met_prefix
 
     def _leave_out(self, key: str, reason: str) -> None:
         self.left_out[reason] += 1

@@ -22,7 +22,7 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.options import Options
 from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
-from crawler.records import BROKEN, OK, SKIPPED, Headers, Progress, Record
+from crawler.records import BROKEN, OK, SKIPPED, Progress, Record
 from crawler.store import Store
 from crawler.store.graph import Graph
 from crawler.store.journal import Journal
@@ -40,18 +40,17 @@ class _Halt(Exception):
 
 
 class Loop:
-    def __init__(self, scope: Scope, options: Options, store: Store, checking: bool) -> None:
+    def __init__(self, scope: Scope, options: Options, store: Store) -> None:
         self.scope = scope
         self.error: CrawlError | None = None
         self.complete = False
         self.stopping = False
         self._options = options
-        self._checking = checking
         self._seeds = Seeds(scope, options)
-        self.admission = admission = Admission(scope, options, checking)
-        self.journal = journal = Journal(store, scope, options, checking)
+        self.admission = admission = Admission(scope, options)
+        self.journal = journal = Journal(store, scope, options)
         self.frontier = Frontier(journal, scope, admission, options.max_pages)
-        self._graph = Graph(journal, is_kept=checking or store.path is not None)
+        self._graph = Graph(journal, is_kept=scope.checking or store.path is not None)
         self._queuer = LinkQueuer(scope, admission, self.frontier, self._graph)
         self._redirects = Redirects(self.frontier, admission, options.max_redirects)
         if journal.resumed:
@@ -91,21 +90,19 @@ class Loop:
             yield record
 
     def _load_start(self) -> Iterator[Record]:
-        start = StartLoader(self.scope, self._checking, self._fetch)
+        start = StartLoader(self.scope, self._fetch)
         self.frontier.begin_with(self._seeds.first_task(self.admission))
         hop = self.frontier.pop()
         while task := hop:
             self._halt_if_stopping()
             fetched = start.judge(task, self._redirects.judge(task, start.load(task)))
-            visit, hop = self._note(task, fetched)
-            if hop:
-                yield self._read(visit, task, fetched)
-                continue
-            fetched, self.error = start.conclude(task, fetched)
-            self._seeds.queue_sitemaps(self.frontier, self.fetcher, fetched.is_public)
-            record = self._read(visit, task, fetched)
-            if not (self.error or self._may_meet_prefix()):
-                self._blame_prefix()
+            if fetched.page or not fetched.location:  # Before the links, to stay breadth first.
+                self._seeds.queue_sitemaps(self.frontier, self.fetcher, fetched.is_public)
+            record, hop = self._visit(task, fetched)
+            if hop is None:
+                record, self.error = start.conclude(record)
+                if not (self.error or self._may_meet_prefix()):
+                    self._blame_prefix()
             yield record
         if self.error:
             raise _Halt
@@ -127,8 +124,8 @@ class Loop:
                 if fetched.outcome == SKIPPED:
                     self.frontier.skip(task, fetched.reason or "")
                     break
-                visit, hop = self._note(task, fetched)
-                yield self._read(visit, task, fetched)
+                record, hop = self._visit(task, fetched)
+                yield record
             self.journal.checkpoint(self.journal.done + 1)
 
     def _finish(self) -> None:
@@ -140,7 +137,7 @@ class Loop:
             causes = ", ".join(self.frontier.left_out)
             cause = f"nothing was checked: every URL of the list was left out ({causes})"
             self.error = CrawlError(cause)
-        self.journal.finish(awaits_report=self._checking and not self.error)
+        self.journal.finish(self.error is None)
         self.complete = not (waiting or self.error)
 
     def _answer(self, task: Task) -> Fetched:
@@ -161,17 +158,18 @@ class Loop:
             fetched = self.fetcher.get(task, self._while_waiting)
         return fetched
 
-    def _note(self, task: Task, fetched: Fetched) -> tuple[int, Task | None]:
-        """Write an answer down. Give the number of its visit, and the hop that it leads on to."""
-        visit = self.frontier.note(_visit_row(task, fetched, self._graph.is_kept))
-        return visit, self._redirects.follow(task, fetched)
-
-    def _read(self, visit: int, task: Task, fetched: Fetched) -> Record:
-        """Queue the links of an answer, and give its record."""
-        record = _record(task, fetched, self._queuer.queue_links(visit, task, fetched))
-        self.journal.add_contents(visit, record)
+    def _visit(self, task: Task, fetched: Fetched) -> tuple[Record, Task | None]:
+        """Write an answer down and queue its links. Give its record, and the hop that follows."""
+        visit = _visit_row(task, fetched, self._graph.is_kept)
+        number = self.frontier.note(visit)
+        hop = self._redirects.follow(task, fetched)
+        links = self._queuer.queue_links(number, task, fetched)
+        page = fetched.page if task.kind == PAGE else None
+        text = page.text if page else None
+        record = visit.record(links, text, fetched.headers, fetched.body, page)
+        self.journal.add_contents(number, record)
         self._count(record)
-        return record
+        return record, hop
 
     def _may_meet_prefix(self) -> bool:
         """What a sitemap lists is not known yet, so with one the answer waits for `_finish`."""
@@ -204,43 +202,14 @@ def _visit_row(task: Task, fetched: Fetched, with_targets: bool) -> Visit:
     page = fetched.page
     has_targets = with_targets and fetched.media_type in HTML_TYPES
     return Visit(
-        task.url,
-        task.key,
-        task.depth,
-        task.referrer,
+        *task[:4],
         fetched.outcome,
         fetched.reason,
         fetched.location,
         fetched.status,
         pack(task.redirects),
         fetched.media_type,
-        _is_noindex(fetched),
+        noindex=fetched.noindex or (page is not None and "noindex" in page.robots),
         title=page.title if page and task.kind == PAGE else None,
         targets=pack(page.targets) if page and has_targets else None,
     )
-
-
-def _record(task: Task, fetched: Fetched, links: list[str]) -> Record:
-    page = fetched.page if task.kind == PAGE else None
-    return Record(
-        task.url,
-        fetched.status,
-        task.depth,
-        task.referrer,
-        page,
-        fetched.reason,
-        fetched.outcome,
-        fetched.location,
-        task.redirects,
-        fetched.media_type,
-        _is_noindex(fetched),
-        links,
-        title=page.title if page else None,
-        text=page.text if page else None,
-        headers=None if fetched.headers is None else Headers(fetched.headers),
-        body=fetched.body,
-    )
-
-
-def _is_noindex(fetched: Fetched) -> bool:
-    return fetched.noindex or (fetched.page is not None and "noindex" in fetched.page.robots)

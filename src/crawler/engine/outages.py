@@ -37,7 +37,8 @@ class OutageWatch:
         # During maintenance, a site may redirect every page to the one that has just failed.
         leads_here = answer.location and key_form(answer.location) == task.key
         if fault := self._fault(task, fetched) if leads_here else self._fault(probe, answer):
-            raise SiteDown(f"{without_password(home)} no longer loads ({fault})", Advice.AWAIT_SITE)
+            advice = Advice.SIGN_IN if answer.status == 401 else Advice.AWAIT_SITE
+            raise SiteDown(f"{without_password(home)} no longer loads ({fault})", advice)
         self._has_served = True
         # No single page can refuse a connection. So the site was down, and has come back.
         return fetch(task) if fetched.status is None and fetched.outcome == BROKEN else fetched

@@ -7,11 +7,15 @@ from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
-from crawler.records import OK, SKIPPED, UNVERIFIED
+from crawler.records import OK, SKIPPED, UNVERIFIED, Record
 from crawler.tasks import SITEMAP, Fetched, Sitemap, Task
 from crawler.urls import WEB, key_form, without_password
 
+_NO_TLS = "the port may not speak TLS, so try http://", None
 _USUAL_ADVICE = {
+    "401 Unauthorized": (Advice.SIGN_IN, None),
+    "TLS failed: WRONG_VERSION_NUMBER": _NO_TLS,
+    "TLS failed: RECORD_LAYER_FAILURE": _NO_TLS,
     reasons.SIGN_ON: ("check the credentials", None),
     reasons.ROBOTS: (Advice.IGNORE_ROBOTS, "ignore_robots"),
     reasons.UNKNOWN_HOST: ("check the spelling", None),
@@ -20,9 +24,8 @@ _USUAL_ADVICE = {
 
 
 class StartLoader:
-    def __init__(self, scope: Scope, checking: bool, fetch: Callable[[Task], Fetched]) -> None:
+    def __init__(self, scope: Scope, fetch: Callable[[Task], Fetched]) -> None:
         self._scope = scope
-        self._checking = checking
         self._fetch = fetch
         #: The advice for a failure that was found here, and the option that it names.
         self._advice: tuple[str, str | None] | None = None
@@ -32,7 +35,9 @@ class StartLoader:
         if listed := self._scope.start.listed:
             return Fetched(200, detail=Sitemap(listed), media_type=PLAIN_TEXT)
         fetched = self._fetch(task)
-        if not (self._checking and fetched.outcome == OK and fetched.media_type == PLAIN_TEXT):
+        if not (
+            self._scope.checking and fetched.outcome == OK and fetched.media_type == PLAIN_TEXT
+        ):
             return fetched
         as_list = self._fetch(task._replace(kind=SITEMAP))
         found = as_list.detail
@@ -49,7 +54,7 @@ class StartLoader:
         if fetched.location is not None and scope.folder is None:
             return self._judge_redirect(fetched, key_form(fetched.location))
         # Only the end of the chain is judged: a sign-on page may set a cookie and redirect back.
-        if self._checking and scope.folder is None and leads_to_sign_on(scope.start.url, task.url):
+        if scope.checking and scope.folder is None and leads_to_sign_on(scope.start.url, task.url):
             reason = "the start redirects to this sign-on page"
             return self._fail(fetched, reason, "sign in, or start here")
         if fetched.page or fetched.media_type == PLAIN_TEXT or scope.is_list:
@@ -76,18 +81,18 @@ class StartLoader:
         self._advice = advice, option
         return fetched.failed(UNVERIFIED, reason)
 
-    def conclude(self, task: Task, fetched: Fetched) -> tuple[Fetched, CrawlError | None]:
+    def conclude(self, last: Record) -> tuple[Record, CrawlError | None]:
         """The start's redirects end here: in a page, or in an error for the whole crawl."""
         start = self._scope.start
-        if fetched.location and fetched.page is None:
-            reason = f"it redirects to {fetched.location}, which the options leave out"
-            fetched = fetched._replace(outcome=UNVERIFIED, reason=reason)
+        if last.location and last.page is None:
+            reason = f"it redirects to {last.location}, which the options leave out"
+            last = last._replace(outcome=UNVERIFIED, error=reason)
         # A local start that refreshes has been read, and its target is just a link.
-        if fetched.outcome == OK or (start.folder and task.redirects):
-            return fetched, None
-        if start.directory and task.url == start.url:
+        if last.error is None or last.page or (start.folder and last.redirects):
+            return last, None
+        if start.directory and last.url == start.url:
             cause = f"cannot load {start.directory}: it has no index.html"
-            return fetched, CrawlError(cause, "name a page in it")
-        advice = self._advice or _USUAL_ADVICE.get(fetched.reason or "", ("", None))
-        words = f"cannot load {task.url}: {fetched.reason}".split(" ")
-        return fetched, CrawlError(" ".join(map(without_password, words)), *advice)
+            return last, CrawlError(cause, "name a page in it")
+        advice = self._advice or _USUAL_ADVICE.get(last.error, ("", None))
+        words = f"cannot load {last.url}: {last.error}".split(" ")
+        return last, CrawlError(" ".join(map(without_password, words)), *advice)

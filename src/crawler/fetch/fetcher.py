@@ -19,8 +19,9 @@ class Fetcher:
         self._scope = scope
         self._options = options
         self._next_hop = next_hop
-        # With a start on the web, bad headers or cookies are refused before anything else is done.
-        self._scheduler = None if scope.folder else self._new_scheduler()
+        self._scheduler: Scheduler | None = None
+        if not scope.folder:
+            self._web()  # Bad headers or cookies are refused before anything else is done.
 
     def prefetch(self, task: Task) -> None:
         """Say that `task` will be wanted, after those named before it."""
@@ -47,10 +48,7 @@ class Fetcher:
 
     def _web(self) -> Scheduler:
         if self._scheduler is None:
-            self._scheduler = self._new_scheduler()
+            from crawler.fetch.http.scheduler import Scheduler  # It is slow to import.
+
+            self._scheduler = Scheduler(self._scope, self._options, self._next_hop)
         return self._scheduler
-
-    def _new_scheduler(self) -> Scheduler:
-        from crawler.fetch.http.scheduler import Scheduler
-
-        return Scheduler(self._scope, self._options, self._next_hop)

@@ -14,10 +14,9 @@ from crawler.urls import LONGEST_FETCHED, WEB, origin
 
 
 class Admission:
-    def __init__(self, scope: Scope, options: Options, checking: bool) -> None:
+    def __init__(self, scope: Scope, options: Options) -> None:
         self._scope = scope
         self._options = options
-        self._checking = checking
         self.exclusions = Exclusions(options.exclude, scope.folder)
         self._longest = min(options.max_url_length, LONGEST_FETCHED)
         self.variants = QueryVariants(options.max_variants)
@@ -65,7 +64,7 @@ class Admission:
             return True
         if self._scope.is_list:
             return self._scope.covers(key)
-        return self._checking and self._scope.is_on_origin(key)
+        return self._scope.checking and self._scope.is_on_origin(key)
 
     def _is_our_sitemap(self, task: Task) -> bool:
         if task.referrer is None or self._scope.is_own(task.key):

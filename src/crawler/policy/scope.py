@@ -14,6 +14,7 @@ class Scope:
         self.start = start = Start(given, options, checking)
         self.folder = start.folder
         self.credentials = Credentials(start, options)
+        self.checking = checking
         self._anywhere = options.anywhere
         #: Where the start ends up after its redirects.
         self.home = key_form(start.url)

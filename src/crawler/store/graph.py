@@ -1,11 +1,11 @@
 """The link graph: one packed row for each page, and one row for each distinct link."""
 
-from itertools import chain
+from itertools import chain, count, repeat
 from typing import TypeVar
 
-from crawler.records import Referrer
 from crawler.store.journal import Journal
 from crawler.store.saved import SavedCrawl
+from crawler.store.tables import pack, pack_lines
 from crawler.tasks import Document, Links, Sitemap
 from crawler.urls import all_storable, key_form, shortened
 from urlcore import Page, VisitedSet, hide_password
@@ -40,13 +40,14 @@ class Graph:
             hrefs = list(map(_storable_href, hrefs, found, urls))
         if urls:
             lines = _joined([each.lines for each in sources])
-            self._journal.add_links(visit, url, urls, hrefs, lines)
-            self._journal.add_new_links(visit, new, key_form(new))
+            row = visit, url, pack(urls), pack(hrefs), pack_lines(lines)
+            self._journal.add_rows("crawl_graph", [row])
+            self._journal.add_rows("crawl_links", zip(repeat(visit), count(), new, key_form(new)))
         in_page = [(link.href, link.line) for link in page.invalid_links] if page else []
         for href, line in (*in_page, *body.invalid):
             if href.lstrip()[:5].lower() != "data:":  # An oversized inline image is not a fault.
                 shown = shortened(hide_password(href), _INVALID_CHARACTERS)
-                self._journal.add_invalid_link(Referrer(url, shown, line))
+                self._journal.add_rows("crawl_invalid", [(url, shown, line)])
         return new
 
 

@@ -8,18 +8,16 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, repeat
 from typing import Any
 
 from crawler.errors import Advice, StoreError
 from crawler.options import Options
 from crawler.policy.scope import Scope
-from crawler.records import SKIPPED, Record, Referrer
+from crawler.records import SKIPPED, Record
 from crawler.store import settings
 from crawler.store.database import Store
-from crawler.store.resuming import should_resume
 from crawler.store.saved import SavedCrawl, saved_crawl
 from crawler.store.tables import (
     FINISHED,
@@ -29,8 +27,6 @@ from crawler.store.tables import (
     UNREPORTED,
     State,
     Visit,
-    pack,
-    pack_lines,
 )
 from crawler.tasks import Task
 
@@ -45,14 +41,14 @@ _SKIPS = """crawl_visits
 
 
 class Journal:
-    def __init__(self, store: Store, scope: Scope, options: Options, checking: bool) -> None:
+    def __init__(self, store: Store, scope: Scope, options: Options) -> None:
         """Begin a crawl or, if the store holds this one, resume it and bring `scope` up to date."""
         self.store = store
         # Queue entries and visits are numbered from 1. Entries up to `done` are complete.
         self.done = self.last_entry = self._last_visit = 0
         self.resumed = False
         self._scope = scope
-        self._settings = settings.settings_of(scope, options, checking)
+        self._settings = settings.settings_of(scope, options)
         self._keeps_text = store.path is not None and options.text and not options.indexed
         self._keeps_body = store.path is not None and options.body
         self._owner = os.urandom(8).hex()
@@ -62,12 +58,9 @@ class Journal:
         self._content_held = 0
         self._failed = False
         with store.transaction() as db, saved_crawl(store) as saved:
-            if (
-                saved
-                and not options.fresh
-                and should_resume(saved, self._settings, scope, store.name)
-            ):
-                self._resume(saved)
+            earlier = None if options.fresh else saved
+            if earlier and settings.should_resume(earlier, self._settings, scope, store.name):
+                self._resume(earlier)
                 db.execute(
                     "UPDATE crawl_state SET owner = ?, settings = ?",
                     (self._owner, self._encoded_settings()),
@@ -78,6 +71,8 @@ class Journal:
             if scope.credentials:
                 store.make_private()
         self.owns_store = self.resumed
+        #: False while the prefix may be mistyped. An earlier crawl must not be lost for that.
+        self.may_commit = self.resumed
 
     def _resume(self, saved: SavedCrawl) -> None:
         self.resumed = True
@@ -106,16 +101,8 @@ class Journal:
         self._last_visit += 1
         self._rows[_SKIPS].append((self._last_visit, *task[:4], SKIPPED, reason, "", "", 0))
 
-    def add_links(
-        self, visit: int, page: str, urls: list[str], hrefs: list[str], lines: list[int]
-    ) -> None:
-        self._rows["crawl_graph"].append((visit, page, pack(urls), pack(hrefs), pack_lines(lines)))
-
-    def add_new_links(self, visit: int, urls: list[str], keys: list[str]) -> None:
-        self._rows["crawl_links"] += zip(repeat(visit), count(), urls, keys)
-
-    def add_invalid_link(self, place: Referrer) -> None:
-        self._rows["crawl_invalid"].append(place)
+    def add_rows(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        self._rows[table] += rows
 
     def add_contents(self, visit: int, record: Record) -> None:
         """Keep the text, headers and body that a resumed crawl must give again. Never a cookie."""
@@ -135,9 +122,10 @@ class Journal:
         self._set_mark(done)
         self.commit_if_due()
 
-    def finish(self, *, awaits_report: bool) -> None:
+    def finish(self, succeeded: bool) -> None:
         self._set_mark(self.done)
-        self.commit(UNREPORTED if awaits_report else FINISHED)
+        self.may_commit |= succeeded
+        self.commit(UNREPORTED if succeeded and self._settings.checking else FINISHED)
 
     def _set_mark(self, done: int) -> None:
         self._mark = done, list(map(len, self._rows.values()))
@@ -148,7 +136,7 @@ class Journal:
             self.commit()
 
     def commit(self, finished: int = UNFINISHED) -> None:
-        if self._mark is None or self._failed:
+        if self._mark is None or self._failed or not self.may_commit:
             return
         self._failed = True  # Until the end: after an error or Ctrl-C in here, nothing is written.
         done, counts = self._mark

@@ -9,7 +9,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from crawler import reasons
-from crawler.records import Headers, Record, Referrer
+from crawler.records import Record, Referrer
 from crawler.store import settings
 from crawler.store.database import Store
 from crawler.store.tables import State, Visit, read_state, unpack, unpack_lines
@@ -143,7 +143,9 @@ class SavedCrawl:
             (first, last),
         )
         return [
-            _replayed(Visit(*row), links.get(number, []), text, headers, body)
+            Visit(*row)
+            .record(links.get(number, []), text, headers and json.loads(headers), body)
+            ._replace(replayed=True)
             for number, *row, text, headers, body in rows
         ]
 
@@ -186,26 +188,3 @@ class SavedCrawl:
                 for url, href, line in zip(urls, unpack(hrefs), unpack_lines(lines), strict=True):
                     if url in wanted:
                         yield url, Referrer(page, href, line)
-
-
-def _replayed(
-    visit: Visit, links: list[str], text: str | None, headers: str | None, body: bytes | None
-) -> Record:
-    return Record(
-        visit.url,
-        visit.status,
-        visit.depth,
-        visit.referrer,
-        error=visit.reason,
-        outcome=visit.outcome,
-        location=visit.location,
-        redirects=tuple(unpack(visit.redirects)) if visit.redirects else (),
-        media_type=visit.media_type,
-        noindex=bool(visit.noindex),
-        links=links,
-        replayed=True,
-        title=visit.title,
-        text=text,
-        headers=None if headers is None else Headers(json.loads(headers)),
-        body=body,
-    )

@@ -1,13 +1,21 @@
-"""What a crawl was asked to do. The store keeps this, and never a password, cookie or header."""
+"""What a crawl was asked to do, and whether a new run may resume or replace it.
+
+The store keeps these settings, and never a password, cookie or header.
+"""
 
 import json
-from typing import Any, NamedTuple
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from crawler.errors import Advice, StoreError
 from crawler.options import DECIDING, DEFAULTS, STORED, Options
 from crawler.policy.scope import Scope
-from crawler.store.tables import State
-from crawler.urls import WEB, directory
+from crawler.store.tables import UNREPORTED, State
+from crawler.urls import WEB, directory, without_password
 from urlcore import hide_password
+
+if TYPE_CHECKING:
+    from crawler.store.saved import SavedCrawl
 
 
 class Settings(NamedTuple):
@@ -26,7 +34,7 @@ class Settings(NamedTuple):
     is_list: bool
 
 
-def settings_of(scope: Scope, options: Options, checking: bool) -> Settings:
+def settings_of(scope: Scope, options: Options) -> Settings:
     options = options._replace(
         prefix=scope.start.prefix,
         site_url=scope.folder.url if scope.folder and options.site_url else None,
@@ -36,18 +44,11 @@ def settings_of(scope: Scope, options: Options, checking: bool) -> Settings:
     return Settings(
         scope.start.location,
         {name: getattr(options, name) for name in STORED},
-        checking,
+        scope.checking,
         bool(scope.start.userinfo),
         scope.credentials.are_in_options,
         scope.folder.root if scope.folder else None,
         scope.is_list,
-    )
-
-
-def give_same_result(first: Settings, second: Settings) -> bool:
-    """Whether the two agree in all that decides the result, apart from the start and the prefix."""
-    return (first.checking, first.folder) == (second.checking, second.folder) and all(
-        first.options[name] == second.options[name] for name in DECIDING
     )
 
 
@@ -75,3 +76,54 @@ def _decode_version_0_1(state: State) -> Settings:
         options["site_url"] = directory(start)
         start = folder + start.removeprefix(directory(start))
     return Settings(start, options, kept["check"], False, False, folder, False)
+
+
+def should_resume(saved: "SavedCrawl", asked: Settings, scope: Scope, store: str) -> bool:
+    """False if the saved crawl may be replaced. Raises `StoreError` if it would be lost."""
+    state, earlier = saved.state, saved.settings
+    start = without_password(state.start)
+    if not _is_same_job(saved, asked, scope):
+        if not state.finished:
+            raise StoreError(
+                f"{store} holds an unfinished crawl of {start} with another start or other options",
+                Advice.RESUME_OR_START_OVER,
+                "fresh",
+            )
+        if state.start != scope.start.url and not (_only_indexes(earlier) and _only_indexes(asked)):
+            raise StoreError(
+                f"{store} holds a crawl of {start}", Advice.OTHER_STORE_OR_START_OVER, "fresh"
+            )
+        return False
+    if state.finished and not _has_room_now(saved, asked):
+        return state.finished == UNREPORTED
+    if (earlier.has_password or earlier.has_credentials) and not scope.credentials:
+        lacking = "a password" if earlier.has_password else "headers or cookies"
+        raise StoreError(
+            f"{store} holds a crawl of {start} that was made with {lacking}",
+            Advice.SIGN_IN_OR_START_OVER,
+            "fresh",
+        )
+    return True
+
+
+def _is_same_job(saved: "SavedCrawl", asked: Settings, scope: Scope) -> bool:
+    earlier = saved.settings
+    # A default prefix may have moved since, along with the start's redirects.
+    are_default = earlier.options["prefix"] is None and asked.options["prefix"] is None
+    return (
+        saved.state.start == scope.start.url
+        and (are_default or saved.state.prefix == scope.prefix)
+        and (earlier.checking, earlier.folder) == (asked.checking, asked.folder)
+        and all(earlier.options[name] == asked.options[name] for name in DECIDING)
+    )
+
+
+def _only_indexes(settings: Settings) -> bool:
+    """The result of such a crawl is the index, which keeps the pages of any number of sites."""
+    return bool(settings.options["indexed"]) and not settings.checking
+
+
+def _has_room_now(saved: "SavedCrawl", asked: Settings) -> bool:
+    """Whether the crawl ended at a page cap that has since been raised."""
+    cap = asked.options["max_pages"] or math.inf
+    return saved.count_waiting() > 0 and cap > saved.counts().tried

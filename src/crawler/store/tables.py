@@ -2,8 +2,11 @@
 
 import sqlite3
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final, NamedTuple
+
+from crawler.records import Headers, Record
+from urlcore import Page
 
 #: The outcome of a local URL that stands for a file with another URL, as `docs/` does.
 ALIAS: Final = "alias"
@@ -60,6 +63,33 @@ class Visit(NamedTuple):
     title: str | None = None
     #: None unless the body was HTML.
     targets: str | None = None
+
+    def record(
+        self,
+        links: Sequence[str],
+        text: str | None,
+        headers: Mapping[str, str] | None,
+        body: bytes | None,
+        page: Page | None = None,
+    ) -> Record:
+        return Record(
+            self.url,
+            self.status,
+            self.depth,
+            self.referrer,
+            page,
+            self.reason,
+            self.outcome,
+            self.location,
+            tuple(unpack(self.redirects)) if self.redirects else (),
+            self.media_type,
+            bool(self.noindex),
+            links,
+            title=self.title,
+            text=text,
+            headers=None if headers is None else Headers(headers),
+            body=body,
+        )
 
 
 def read_state(db: sqlite3.Connection) -> State | None:

@@ -1,6 +1,7 @@
 import pytest
 
 from crawler import CrawlError, Referrer, check, crawl, results
+from crawler.report import read_report
 from crawler.store import Store
 from tests.crawler.server import Reply, anchors, redirect, sitemap
 
@@ -97,3 +98,12 @@ def test_a_check_whose_start_ends_at_a_sign_on_page_has_read_nothing(serve):
 def test_a_start_may_pass_through_a_sign_on_page(serve):
     site = serve({"/": redirect("/sso"), "/sso": redirect("/home"), "/home": anchors("gone")})
     assert len(check(site.url).broken) == 1
+
+
+def test_a_mistyped_prefix_with_a_sitemap_loses_no_earlier_crawl(serve, tmp_path):
+    site = serve({"/": anchors("a"), "/a": "A", "/sitemap.xml": sitemap("/a")})
+    check(site.url, store=tmp_path / "s.db")
+    with pytest.raises(CrawlError, match="covers neither"):
+        check(site.url, store=tmp_path / "s.db", fresh=True, prefix="/typo/", sitemaps=[""])
+    with Store(tmp_path / "s.db") as store:
+        assert read_report(store).pages == 2
