@@ -1,8 +1,7 @@
 """Crawl, check and search from a page in your browser. Only the printed address opens it.
 
---store opens an earlier crawl, which is replaced only if you ask for that on the page; a new FILE
-keeps the first crawl you make. Until there is a crawl, --prefix, --max-pages and --external fill in
-the form.
+--store opens an earlier crawl, which only Save on the page replaces; a new FILE keeps the first
+crawl you make. Until there is a crawl, --prefix, --max-pages and --external fill in the form.
 """
 
 import argparse
@@ -24,7 +23,10 @@ ARGUMENTS = [
     ),
     Argument("browser", Flag("open the page; --no-browser only prints its address"), True),
     option("external"),
-    *shared_options(max_pages=PAGE_LIMIT),
+    *shared_options(
+        max_pages=PAGE_LIMIT,
+        fresh=Argument("fresh", Flag("begin with an empty form; the saved crawl stays"), False),
+    ),
 ]
 
 
@@ -36,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     from crawler.web.state import ServerState
 
     with ServerState(crawl_options(args)) as state, _listen(args.port) as listener:
-        if state.saved and not state.shown:
+        if state.saved and not state.saved.contents():
             warn(f"There is no crawl in {args.store} yet; the first one will be saved there.")
         serve(state, listener, args.browser)
     return 0

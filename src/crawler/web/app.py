@@ -65,9 +65,15 @@ def resume() -> Json:
     return status()
 
 
-@api.post("/show-saved")
-def show_saved() -> Json:
-    _state().show_saved()
+@api.post("/show-<any(saved, unsaved):which>")
+def show(which: str) -> Json:
+    _state().show(saved=which == "saved")
+    return status()
+
+
+@api.post("/save")
+def save() -> Json:
+    _state().save(_body().get("new"), _body().get("old"))
     return status()
 
 

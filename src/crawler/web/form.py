@@ -22,8 +22,6 @@ class Form(NamedTuple):
     prefix: str | None
     max_pages: int
     external: bool
-    #: Whether the user has agreed to lose the crawl in the `--store` file.
-    replace: bool
 
 
 def read_form(fields: Mapping[str, Any]) -> Form:
@@ -31,8 +29,7 @@ def read_form(fields: Mapping[str, Any]) -> Form:
     prefix = None if fields.get("prefix") is None else str(fields["prefix"]).strip()
     with blame("prefix"):
         Scope(start, Options(prefix=prefix))
-    external, replace = fields.get("external") is True, fields.get("replace") is True
-    return Form(start, prefix, read_page_limit(fields), external, replace)
+    return Form(start, prefix, read_page_limit(fields), fields.get("external") is True)
 
 
 def read_start(fields: Mapping[str, Any]) -> str:

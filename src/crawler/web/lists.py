@@ -15,6 +15,7 @@ from crawler.report.formats import FORMATS
 from crawler.results import LinkRow
 from crawler.web.store_view import ReportSnapshot, StoreView
 from crawler.web.titles import tidy_title, without_overrides
+from crawler.web.tree import Level
 
 LINKS_PER_PAGE = 100
 FINDINGS_PER_PAGE = 50
@@ -36,7 +37,7 @@ class Lists:
         paging = _paging(total, page, LINKS_PER_PAGE)
         rows = list(self._links(text, paging["offset"], LINKS_PER_PAGE))
         labels = _labels(url for row in rows for url in (row.url, row.page))
-        return {**paging, "rows": [row._asdict() for row in rows], "labels": labels}
+        return {**paging, "rows": [_with_cause(row._asdict()) for row in rows], "labels": labels}
 
     def findings(self, outcome: str, page: int) -> Json:
         snapshot = self._snapshot()
@@ -64,8 +65,10 @@ class Lists:
         nodes = tree.visible(root, chosen)
         # One level more than is open, to show that the site goes on.
         levels = tree.levels[max(0, nodes[0]["depth"]) : nodes[-1]["depth"] + 2]
+        # A repeated broken link may lie one level deeper than all the rest.
+        levels += [Level(0, 0)] * (nodes[-1]["depth"] >= len(tree.levels) > 0)
         return {
-            "nodes": nodes,
+            "nodes": list(map(_with_cause, nodes)),
             "levels": [each._asdict() for each in levels],
             "labels": _labels(node["url"] for node in nodes),
         }
@@ -76,7 +79,9 @@ class Lists:
         if paging["page"] != page:
             return self.hits(query, paging["page"])
         labels = _labels(hit.location for hit in hits)
-        return {**paging, "rows": list(map(_hit, hits)), "labels": labels}
+        foreign = self._view.foreign((hit.location for hit in hits), self._is_running)
+        rows = [{**_hit(hit), "is_foreign": hit.location in foreign} for hit in hits]
+        return {**paging, "rows": rows, "labels": labels}
 
     def download(self, name: str, kind: str, text: str, outcome: str) -> str:
         """The whole list `name` as "csv" or "json", under its filter, query or chosen outcome."""
@@ -98,8 +103,10 @@ class Lists:
             return LinkRow._fields, self._links(text, 0, -1)
         if name == "search":
             hits = self._view.search(text)
-            rows = ((hit.location, hit.title, hit.count, hit.snippet) for hit in hits)
-            return ("url", "title", "count", "snippet"), rows
+            foreign = self._view.foreign((hit.location for hit in hits), self._is_running)
+            rows = ((h.location, h.title, h.count, h.snippet, h.location in foreign) for h in hits)
+            names = "url", "title", "count", "snippet", "other_crawl"
+            return (names, rows) if foreign else (names[:-1], (row[:-1] for row in rows))
         nodes = self._snapshot().tree.nodes()
         columns = "url", "title", "depth", "parent", "broken"
         return columns, ((n.url, n.title, n.depth, n.parent or None, n.reason) for n in nodes)
@@ -123,7 +130,12 @@ def _paging(total: int, page: int, size: int) -> dict[str, int]:
 
 def _finding(finding: Finding) -> Json:
     first = list(map(_place, finding.referrers[:FIRST_PLACES]))
-    return {**finding._asdict(), "referrers": first, "places": len(finding.referrers)}
+    return {**_with_cause(finding._asdict()), "referrers": first, "places": len(finding.referrers)}
+
+
+def _with_cause(row: Json) -> Json:
+    """The cause may quote a fragment, which must read as it does in the address beside it."""
+    return {**row, "reason": row["reason"] and readable(row["reason"])}
 
 
 def _urls_of(finding: Finding) -> list[str]:

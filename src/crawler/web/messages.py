@@ -43,4 +43,7 @@ def as_sentence(message: str | Exception) -> str:
     if isinstance(message, CrawlError):
         name = "the prefix" if message.option == "prefix" else flag_of(message.option or "")
         text = message.worded(name, _ADVICE.get(message.advice))
-    return text[:1].upper() + text[1:] + "." * (not text.endswith("."))
+    first = text.partition(" ")[0]
+    if first.isalpha():  # An address or a file name keeps its case.
+        text = text[:1].upper() + text[1:]
+    return text + "." * (not text.endswith("."))

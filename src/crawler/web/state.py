@@ -1,8 +1,8 @@
-"""Which crawl is running, which is on show, and when the `--store` file may be written.
+"""Which crawl is running, which is on show, and when the `--store` file is written.
 
-Each crawl gets a temporary store, unless the user's file is empty or they ask to replace it.
-Earlier results stay on show until a new crawl has some, so a mistyped start loses nothing.
-The settings of the crawl on show are not kept here: its store has them.
+A new crawl goes into that file only if the file is empty. Otherwise it gets a temporary store, and
+only `save` replaces the file's crawl. An unsaved crawl is kept until the start of the next one has
+loaded, so a mistyped start loses nothing.
 """
 
 import os
@@ -11,12 +11,10 @@ import tempfile
 import threading
 from typing import Any, NamedTuple, Self
 
-from crawler import results
 from crawler.errors import StoreError
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.policy.start import locate
-from crawler.results import Settings
 from crawler.urls import WEB
 from crawler.web.credentials import Secrets
 from crawler.web.form import Form
@@ -26,7 +24,7 @@ from crawler.web.store_view import StoreView
 
 
 class Pending(NamedTuple):
-    """A new crawl whose start has not loaded yet, so that its store holds nothing of it."""
+    """A new crawl whose start has not loaded, so that its store holds nothing of it."""
 
     view: StoreView
     form: Form
@@ -35,24 +33,18 @@ class Pending(NamedTuple):
 class ServerState:
     def __init__(self, options: dict[str, Any]) -> None:
         """`options` are the command's. They apply to each new crawl, unless the form has them."""
-        path = options.get("store")
-        self.saved = StoreView(_usable(path)) if path else None
-        self.first_form = Form(
-            "",
-            options.get("prefix"),
-            options.get("max_pages") or 0,
-            options.get("external", False),
-            options.get("fresh", False),
-        )
+        self.saved = StoreView(_usable(path)) if (path := options.get("store")) else None
+        self.unsaved: StoreView | None = None
+        limit, external = options.get("max_pages") or 0, options.get("external", False)
+        self.first_form = Form("", options.get("prefix"), limit, external)
         self.secrets = Secrets(options)
         self.lock = threading.RLock()
         self.job: BackgroundCrawl | None = None
         self.pending: Pending | None = None
         self._options = {**options, "store": None, "headers": None, "cookies": None}
-        self._shown = self._saved_crawl()
-        self._folder = tempfile.TemporaryDirectory(
-            prefix="crawler-serve-", ignore_cleanup_errors=True
-        )
+        is_filled = self.saved and self.saved.contents()
+        self._shown = self.saved if is_filled and not options.get("fresh") else None
+        self._folder = tempfile.TemporaryDirectory("", "crawler-serve-", ignore_cleanup_errors=True)
         #: Only this account can read it, and it goes when the server ends.
         self.private_folder = self._folder.name
 
@@ -63,7 +55,7 @@ class ServerState:
     @property
     def shown(self) -> StoreView | None:
         with self.lock:
-            self._show_pending_if_saved()
+            self._show_pending_if_loaded()
             return self._shown
 
     def default_prefix(self, start: str) -> str:
@@ -72,17 +64,10 @@ class ServerState:
     def start(self, form: Form) -> None:
         with self.lock:
             self._forget_job()
-            is_for_file = self.saved and (form.replace or self.saved.is_empty())
-            view = StoreView(self.saved.path) if self.saved and is_for_file else self._temporary()
+            view = self.saved if self.saved and not self.saved.contents() else self._temporary()
             self.pending = Pending(view, form)
-            options = {
-                "prefix": form.prefix,
-                "max_pages": form.max_pages,
-                "external": form.external,
-                "site_url": self._site_url(form.start),
-                "indexed": True,
-                "fresh": True,
-            }
+            options = {**form._asdict(), "indexed": True, "fresh": True}
+            options["site_url"] = self._site_url(options.pop("start"))
             with blame("start"):
                 self._begin(view, form.start, options, checking=True)
 
@@ -90,9 +75,12 @@ class ServerState:
         """Go on with the crawl on show, under its own settings. Only the page limit can change."""
         with self.lock:
             self._forget_job()
-            view, settings, tried = self._stopped_crawl()
-            if 0 < max_pages <= tried:
-                raise FormError("max_pages", f"raise this above {tried:,} to continue")
+            contents = view.contents() if (view := self._shown) else None
+            _, _, settings, summary = contents or (None,) * 4
+            if not (view and settings and summary and summary.is_cut_short):
+                raise FormError("status", "there is no stopped crawl to continue")
+            if 0 < max_pages <= summary.tried:
+                raise FormError("max_pages", f"raise this above {summary.tried:,} to continue")
             options = {**settings.options, "max_pages": max_pages, "fresh": False}
             with blame("status"):
                 start = self.secrets.start_to_resume(settings, typed_start)
@@ -102,11 +90,26 @@ class ServerState:
         if job := self.job:
             job.stop()
 
-    def show_saved(self) -> None:
+    def show(self, saved: bool) -> None:
+        """Turn to the saved crawl or to the unsaved one. Both are kept."""
         with self.lock:
             self._forget_job()
-            if saved := self._saved_crawl():
-                self._show(saved)
+            view = self.saved if saved else self.unsaved
+            if view and view.contents():
+                self._shown = view
+
+    def save(self, new: object, old: object) -> None:
+        """Replace the file's crawl. `new` and `old` are the revisions that the user was shown."""
+        with self.lock:
+            self._forget_job()
+            if not (self.saved and self.unsaved):
+                raise FormError("status", "there is no unsaved crawl")
+            both = self.unsaved.contents(), self.saved.contents()
+            revisions = [each and each.revision for each in both]
+            if revisions != [new, old]:
+                raise FormError("status", "nothing was saved: a crawl has changed since you looked")
+            self.saved.copy_from(self.unsaved)
+            self._show_new(self.saved)
 
     def __enter__(self) -> Self:
         return self
@@ -117,9 +120,7 @@ class ServerState:
                 self.job.stop()
                 self.job.wait()
 
-    def _begin(
-        self, view: StoreView, start: str, options: dict[str, Any], *, checking: bool
-    ) -> None:
+    def _begin(self, view: StoreView, start: str, options: dict[str, Any], checking: bool) -> None:
         options = {**self._options, **options, **self.secrets.options_for(start)}
         self.job = BackgroundCrawl(view, start, options, checking=checking)
 
@@ -131,43 +132,29 @@ class ServerState:
             raise FormError("status", f"{cause}; restart the crawler") from None
         return StoreView(os.path.join(folder, "crawl.db"), "this crawl's results")
 
-    def _stopped_crawl(self) -> tuple[StoreView, Settings, int]:
-        """The crawl on show, its settings, and how many URLs it has tried."""
-        if self._shown:
-            with self._shown.open() as store:
-                settings, summary = results.settings(store), results.summary(store)
-            if settings and summary and summary.is_cut_short:
-                return self._shown, settings, summary.tried
-        raise FormError("status", "there is no stopped crawl to continue")
-
     def _site_url(self, start: str) -> str | None:
         """`--site-url` is about folders, and must not keep the form from crawling a site."""
         return None if locate(start).startswith(WEB) else self._options.get("site_url")
 
-    def _show_pending_if_saved(self) -> None:
+    def _show_pending_if_loaded(self) -> None:
         if self.pending and self.job and self.job.crawl.is_saved:
-            self._show(self.pending.view)
-            self.pending, self.first_form = None, self.first_form._replace(replace=False)
+            self._show_new(self.pending.view)
+            self.pending = None
 
     def _forget_job(self) -> None:
         if self.is_running:
             raise FormError("status", "a crawl is running; stop it first")
-        self._show_pending_if_saved()
-        if self.pending:
-            self._discard(self.pending.view)
+        self._show_pending_if_loaded()
+        self._delete_if_temporary(self.pending.view if self.pending else None)
         self.job = self.pending = None
 
-    def _show(self, view: StoreView) -> None:
-        if self._shown:
-            self._discard(self._shown)
-        self._shown = view
+    def _show_new(self, view: StoreView) -> None:
+        self._delete_if_temporary(self.unsaved)
+        self._shown, self.unsaved = view, None if view is self.saved else view
 
-    def _discard(self, view: StoreView) -> None:
-        if not (self.saved and view.path == self.saved.path):
+    def _delete_if_temporary(self, view: StoreView | None) -> None:
+        if view and view is not self.saved:
             shutil.rmtree(os.path.dirname(view.path), ignore_errors=True)
-
-    def _saved_crawl(self) -> StoreView | None:
-        return StoreView(self.saved.path) if self.saved and not self.saved.is_empty() else None
 
 
 def _usable(path: str) -> str:

@@ -4,23 +4,38 @@ Each read has a connection of its own, so it holds up neither the crawl nor anot
 """
 
 import os
+import sqlite3
 import threading
 import time
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from crawler import results
+from crawler.errors import StoreError
 from crawler.index import Hits, Index
 from crawler.index.tables import holds_index
 from crawler.records import BROKEN, UNVERIFIED, Finding, Report
 from crawler.report import read_report
-from crawler.results import LinkRow
+from crawler.results import LinkRow, PageRow, Settings, Summary
 from crawler.store import Store
-from crawler.urls import key_form
+from crawler.store.saved import saved_crawl
+from crawler.urls import WEB, key_form
 from crawler.web.tree import Tree
 from urlcore import canonicalize
 
 #: While a crawl runs, wait this many times as long as a report took before making the next.
 _PAUSE_FACTOR = 5
+
+
+class Contents(NamedTuple):
+    #: Changes whenever the crawl or the size of the index does.
+    revision: str
+    #: How many documents the index has.
+    texts: int
+    #: Both are None if there is only an index.
+    settings: Settings | None
+    summary: Summary | None
 
 
 class ReportSnapshot:
@@ -31,13 +46,14 @@ class ReportSnapshot:
             self.revision = results.revision(store)
             self.report: Report = read_report(store)
             self._pages = results.pages(store)
+            self._loaded_by = _pages_that_load(store, self._pages, self.report.broken)
 
     def findings(self, outcome: str) -> list[Finding]:
         return self.report.unverified if outcome == UNVERIFIED else self.report.broken
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(self._pages, self.report.broken)
+        return Tree(self._pages, self.report.broken, self._loaded_by)
 
     def judged(self, link: LinkRow) -> LinkRow:
         """The link with the report's verdict, which also covers its redirects and its fragment."""
@@ -55,6 +71,20 @@ class ReportSnapshot:
         }
 
 
+def _pages_that_load(store: Store, pages: list[PageRow], broken: list[Finding]) -> dict[str, str]:
+    """For each stylesheet or image that has a broken link, the first page that loads it."""
+    urls, found = {page.url for page in pages}, {}
+    with saved_crawl(store) as saved:
+        for file in {place.page for each in broken for place in each.referrers} - urls:
+            url: str | None = file
+            seen = set()  # Stylesheets may import each other.
+            while saved and url and "://" in url and url not in urls and url not in seen:
+                seen.add(url)
+                url = visit.referrer if (visit := saved.visit_of(url)) else None
+            found[file] = url or file
+    return found
+
+
 class StoreView:
     """A store as the page reads it."""
 
@@ -64,18 +94,52 @@ class StoreView:
         #: Tells the page when another crawl has taken the place of the one that it shows.
         self.id = os.urandom(8).hex()
         self.last_snapshot: ReportSnapshot | None = None
+        self._contents: Contents | None = None
         self._lock = threading.Lock()
         self._next_report_at = 0.0
 
     def open(self, create: bool = False) -> Store:
         return Store(self.path, create=create, name=self._name)
 
-    def is_empty(self) -> bool:
-        """Whether the file holds neither a crawl nor an index."""
+    def contents(self) -> Contents | None:
+        """None if the store holds neither a crawl nor an index."""
         if not os.path.exists(self.path) or not os.path.getsize(self.path):
-            return True
-        with self.open() as store:
-            return results.revision(store) is None and not holds_index(store)
+            return None
+        with self.open() as store, store.reading():
+            texts = len(Index(store)) if holds_index(store) else 0
+            revision, found = f"{results.revision(store)}.{texts}", self._contents
+            if found is None or found.revision != revision:
+                found = Contents(revision, texts, results.settings(store), results.summary(store))
+        self._contents = found
+        return found if found.texts or found.summary else None
+
+    def copy_from(self, other: "StoreView") -> None:
+        """Replace all that the store holds, in one transaction."""
+
+        def give_up_if_locked(status: int, *_: int) -> None:
+            if status == sqlite3.SQLITE_BUSY:  # Python would try again for ever.
+                raise sqlite3.OperationalError("another program is writing to it")
+
+        with other.open() as source, self.open(create=True) as target:
+            settings = results.settings(source)
+            if settings and (settings.has_password or settings.has_credentials):
+                target.make_private()
+            try:
+                source.db.backup(target.db, progress=give_up_if_locked)
+            except sqlite3.Error as error:
+                raise StoreError(f"cannot save to {self.path}: {error}; it is unchanged") from None
+        self.id = other.id
+
+    def foreign(self, locations: Iterable[str], is_running: bool) -> set[str]:
+        """Those of the index's documents that the store's crawl did not put there."""
+        with self.open() as store, saved_crawl(store) as saved:
+            if saved and not saved.settings.options["indexed"]:
+                return set(locations)
+            # The page's own crawl starts with an empty index, and may write to that first.
+            if saved is None or (is_running and saved.settings.checking):
+                return set()
+            visits = {u: u.startswith((*WEB, "file:///")) and saved.visit_of(u) for u in locations}
+            return {url for url, visit in visits.items() if not visit or visit.title is None}
 
     def snapshot(self, may_lag: bool) -> ReportSnapshot:
         with self._lock:

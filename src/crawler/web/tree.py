@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from crawler.records import Finding
@@ -33,6 +33,8 @@ class Node:
     pages_below: int = 0
     broken_below: int = 0
     children: list["Node"] = field(default_factory=list)
+    #: The broken links of this page that hang from an earlier one. They show only on request.
+    repeats: list["Node"] = field(default_factory=list)
 
     @property
     def broken_within(self) -> int:
@@ -45,17 +47,24 @@ class Level(NamedTuple):
 
 
 class Tree:
-    def __init__(self, pages: Iterable[PageRow], broken: Iterable[Finding]) -> None:
+    def __init__(
+        self, pages: Iterable[PageRow], broken: Iterable[Finding], loaded_by: Mapping[str, str]
+    ) -> None:
+        """A link in a file such as a stylesheet counts for the page that `loaded_by` gives."""
         self._top = Node(TOP, "")
         self._nodes = {TOP: self._top}
         for url, referrer, title in pages:
             self._hang(Node(url, url, tidy_title(title)), referrer)
         for finding in broken:
-            sources = list(dict.fromkeys(referrer.page for referrer in finding.referrers))
+            sources = list(dict.fromkeys(loaded_by.get(r.page, r.page) for r in finding.referrers))
             # A page can also be a broken link, if it refreshes to one. No URL begins with "!".
-            self._hang(Node("!" + finding.url, finding.url, "", finding.reason), *sources[:1])
-            for page in sources:
-                self._nodes.get(page, self._top).faults += 1
+            self._hang(
+                link := Node("!" + finding.url, finding.url, "", finding.reason), *sources[:1]
+            )
+            for page in filter(None, map(self._nodes.get, filter(None, sources))):
+                page.faults += 1
+                if page.key != link.parent:
+                    page.repeats.append(link)
         self._site_name = shared_beginning([node.title for node in self.nodes() if node.title])
         self.levels = self._add_up()
         self._opened = self._open_by_default()
@@ -72,14 +81,20 @@ class Tree:
         while waiting:
             node = waiting.popleft()
             count = chosen.get(node.key, self._opened.get(node.key, 0))
+            repeats = node.repeats[: chosen.get(node.key, 0)]
+            count -= len(repeats)
             shown, hidden = node.children[:count], node.children[count:]
+            for link in repeats:
+                key = f"{link.key} {node.key}"
+                waiting.append(replace(link, key=key, parent=node.key, depth=node.depth + 1))
             waiting += shown
             rows.append(
                 {name: getattr(node, name) for name in Node.__slots__}
                 | {
                     "label": self._label(node),
-                    "children": len(node.children),
-                    "shown": len(shown),
+                    "children": len(node.children) + len(node.repeats),
+                    "repeats": len(node.repeats) - len(repeats),
+                    "shown": len(shown) + len(repeats),
                     "broken_hidden": sum(child.broken_within for child in hidden),
                     "way": _way_to_broken(node, hidden),
                 }

@@ -47,6 +47,12 @@ class Client:
         assert "phase" in answer, answer
         return self.rest()
 
+    def save(self, status=None):
+        """Confirm the question that Save would ask, given `status`."""
+        status = status or self.get("status")
+        old = status["file"]["saved"]
+        return self.post("save", new=status["results"]["revision"], old=old and old["revision"])
+
     def urls(self, path, **query):
         return [row["url"] for row in self.get(path, **query)["rows"]]
 

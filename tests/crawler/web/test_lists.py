@@ -80,6 +80,20 @@ def test_the_tree_hangs_a_broken_link_from_its_page(client, garden):
     ]
 
 
+def test_a_stylesheets_broken_link_hangs_from_the_page_that_loads_it(client, folder):
+    files = {"index.html": anchors("a.html"), "a.html": "<link rel=stylesheet href=a.css>"}
+    root = folder({**files, "a.css": "@import 'b.css';", "b.css": "@import 'a.css'; p{x:url(y)}"})
+    client.crawl(root)
+    [row] = (row for row in client.get("tree.json") if row["broken"])
+    assert (row["depth"], row["parent"]) == (2, (root / "a.html").as_uri())
+
+
+def test_a_missing_fragment_reads_the_same_in_the_cause_as_in_the_address(client, serve):
+    client.crawl(serve({"/": "<meta charset=utf-8>" + anchors("a#見出し"), "/a": "<p id=x>"}).url)
+    rows = client.get("links")["rows"], client.get("broken")["rows"], client.post("tree")["nodes"]
+    assert [row["reason"] for some in rows for row in some if row["reason"]] == ["no fragment #見出し in the page"] * 3
+
+
 def test_a_wide_tree_opens_on_its_broken_part_and_the_rest_on_request(client, folder):
     names = [f"{n}.html" for n in range(60)]
     root = folder(

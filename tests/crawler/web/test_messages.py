@@ -15,9 +15,29 @@ def test_a_start_that_leaves_its_site_speaks_of_the_field(client, serve):
 
 def test_an_outage_speaks_of_the_button(client, garden):
     client.crawl(garden.url, max_pages=1)
-    garden.routes, garden.fallback = {}, Reply(401)
+    garden.routes, garden.fallback = {}, Reply(503)
     client.post("resume")
     assert client.rest()["fault"]["message"].endswith("press Continue when the site is back.")
+
+
+def test_an_address_at_the_start_of_a_message_keeps_its_case(client, garden):
+    client.crawl(garden.url, max_pages=1)
+    garden.close()
+    client.post("resume")
+    assert client.rest()["fault"]["message"].startswith(garden.url)
+
+
+def test_a_wrong_password_is_not_called_an_outage(client, garden):
+    client.crawl(garden.url.replace("//", "//me:secret@"), max_pages=1)
+    garden.routes, garden.fallback = {}, Reply(401)
+    client.post("resume", start=garden.url.replace("//", "//me:wrong@") + "/")
+    for fault in client.rest()["fault"], client.crawl(garden.url)["fault"]:
+        assert fault["field"] == "start" and "name:password@" in fault["message"]
+        assert "is back" not in fault["message"]
+
+
+def test_https_on_a_plain_port_suggests_http(client, garden):
+    assert "try http://" in client.crawl(garden.url.replace("http", "https"))["fault"]["message"]
 
 
 def test_trouble_with_a_temporary_store_names_no_file_or_command(client, garden):

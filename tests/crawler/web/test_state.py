@@ -1,10 +1,6 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from crawler import Index, check, crawl
-from tests.crawler.server import anchors
 
 
 def stop_midway(client, site):
@@ -73,20 +69,6 @@ def test_ready_leaves_the_earlier_crawl_as_it_was(open_client, garden, saved, se
     assert (status["results"]["pages"], status["file"]["is_shown"]) == (1, False)
     assert client.post("show-saved")["results"]["pages"] == 3
     assert saved.read_bytes() == before
-
-
-def test_the_earlier_crawl_is_replaced_on_request_but_not_by_a_failure(open_client, saved, serve):
-    client = open_client(store=saved)
-    assert client.crawl(serve().url, replace=True)["results"]["pages"] == 3
-    client.crawl(serve({"/": "other"}).url, replace=True)
-    assert open_client(store=saved).get("status")["results"]["pages"] == 1
-
-
-def test_fresh_ticks_the_box_for_one_crawl(open_client, garden, saved):
-    client = open_client(store=saved, fresh=True)
-    assert client.get("status")["form"]["replace"]
-    assert not client.crawl(garden.url, replace=True)["form"]["replace"]
-    assert not client.post("show-saved")["form"]["replace"]
 
 
 def test_a_new_file_keeps_the_first_crawl_only(open_client, garden, serve, tmp_path):
@@ -185,27 +167,3 @@ def test_a_list_of_urls_does_not_carry_the_header_to_a_second_site(
         (tmp_path / "urls.txt").write_text(site.url + "/\n")
         assert client.crawl(tmp_path / "urls.txt")["phase"] == "finished"
     assert (garden.sent("X-Token"), other.sent("X-Token")) == ({"1"}, {None})
-
-
-@pytest.mark.parametrize("mistake", ["refresh", "prefix"])
-def test_a_failed_replacement_leaves_the_crawl_and_its_index(
-    open_client, garden, serve, tmp_path, mistake
-):
-    open_client(store=tmp_path / "s.db").crawl(garden.url)
-    before = dump(tmp_path / "s.db")
-    client = open_client(store=tmp_path / "s.db")
-    other = serve({"/": "<meta http-equiv=refresh content='0; url=/gone'>", "/a": anchors("b")})
-    if mistake == "refresh":
-        status = client.crawl(other.url, replace=True)
-    else:
-        status = client.crawl(other.url + "/a", prefix="/typo/", replace=True)
-    assert status["fault"]["field"] == {"refresh": "start", "prefix": "prefix"}[mistake]
-    assert client.get("search", q="prune")["total"] == 2
-    assert dump(tmp_path / "s.db") == before
-
-
-def dump(path):
-    with closing(sqlite3.connect(path)) as db:
-        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage"
-        tables = [name for (name,) in db.execute(query)]
-        return {name: db.execute(f"SELECT * FROM {name}").fetchall() for name in tables}

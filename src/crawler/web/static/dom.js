@@ -40,7 +40,8 @@ export function clipped(text, most = 160) {
   return `${letters.slice(0, most * 0.75).join("")}…${letters.slice(-most / 4).join("")}`;
 }
 
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** An address or a file name at the start keeps its case. */
+export const capitalised = (text) => text.replace(/^[a-z](?=[a-z]*(?: |$))/, (c) => c.toUpperCase());
 
 export const message = (heading, detail, className = "") =>
   element(

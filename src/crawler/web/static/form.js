@@ -6,16 +6,19 @@ import { byId, clipped, setText } from "./dom.js";
 
 const FIELDS = ["start", "prefix", "max_pages"];
 const [start, prefix, limit] = FIELDS.map(byId);
-const [external, replace] = ["external", "replace"].map(byId);
+const external = byId("external");
 
 let isDraft = false;
 /** Whether the draft has been sent, and not changed since. */
 let isSent = false;
 /** Whether the prefix is sent as it stands. If not, the crawl works it out from the start. */
 let isPrefixChosen = false;
-/** Whether the prefix stays when the start changes. One from an earlier crawl does not. */
+/** Whether the prefix stays whatever the start. One typed for an earlier crawl stays on its site. */
 let isPrefixKept = false;
 let settings = null;
+
+/** Empty for a path. */
+const host = (text) => text.trim().toLowerCase().match(/^(?:\w+:\/\/)?(?:[^/]*@)?([^/?#]*)/)[1];
 
 const followStart = coalesced(async () => {
   const answer = await post("prefix", { start: start.value }).catch(() => ({ prefix: "" }));
@@ -29,7 +32,9 @@ byId("form").addEventListener("input", ({ target }) => {
   if (FIELDS.includes(target.id)) showFault(target.id, "");
   if (target === prefix) isPrefixChosen = isPrefixKept = true;
   if (target === start) {
-    isPrefixChosen = isPrefixKept;
+    const isForThisSite = settings.is_prefix_chosen && host(start.value) === host(settings.start);
+    if (isForThisSite && !isPrefixKept) prefix.value = settings.prefix;
+    isPrefixChosen = isPrefixKept || isForThisSite;
     followStart();
   }
 });
@@ -46,8 +51,12 @@ export function sendForm() {
     prefix: isPrefixChosen ? prefix.value : null,
     max_pages: limit.value,
     external: external.checked,
-    replace: replace.checked,
   };
+}
+
+/** Let the next values from the server take the place of the draft. */
+export function dropDraft() {
+  isDraft = false;
 }
 
 /** `isAnswer` says that `values` are those of the crawl that this tab last asked for. */
@@ -62,7 +71,6 @@ export function fillForm(values, isAnswer) {
   setValue(prefix, values.prefix);
   setValue(limit, `${values.max_pages || ""}`);
   external.checked = values.external;
-  replace.checked = values.replace;
   isPrefixChosen = values.is_prefix_chosen;
   isPrefixKept = isPrefixChosen && !values.start;
   for (const field of FIELDS) showFault(field, "");
@@ -78,8 +86,7 @@ export function isForContinue() {
     (document.activeElement === limit || (isAtPassword && settings.has_password)) &&
     bareStart === settings.start &&
     (!isPrefixChosen || prefix.value === settings.prefix) &&
-    external.checked === settings.external &&
-    !replace.checked
+    external.checked === settings.external
   );
 }
 

@@ -3,7 +3,8 @@
 import { Fault, get, post } from "./api.js";
 import { BrokenView } from "./broken.js";
 import { byId, number } from "./dom.js";
-import { clearFaults, fillForm, isForContinue, sendForm, showFault } from "./form.js";
+import { askToSave } from "./file.js";
+import { clearFaults, dropDraft, fillForm, isForContinue, sendForm, showFault } from "./form.js";
 import { LinksView } from "./links.js";
 import { SearchView } from "./search.js";
 import { showStatus } from "./status.js";
@@ -20,6 +21,8 @@ let last = null;
 let ownJob = null;
 let timer;
 let isCutOff = false;
+/** Whether a command other than Stop awaits its answer. */
+let isWaiting = false;
 let turn = Promise.resolve();
 
 /** Runs one exchange after another, so that an old status never overwrites a newer one. */
@@ -36,19 +39,29 @@ function exchange(task) {
 async function poll() {
   const wasCutOff = isCutOff;
   isCutOff = true;
-  const status = await get("status");
+  const status = await get("status").catch((error) => {
+    if (last) showStatus({ ...last, phase: "unknown", progress: null, can_continue: false, notes: [] });
+    throw error;
+  });
   isCutOff = false;
   if (wasCutOff) showFault("status", "");
   show(status, wasCutOff);
 }
 
+/** Over a slow link, a button may be pressed again before the first answer comes. */
 function command(name, body) {
+  if (isWaiting) return;
+  isWaiting = true;
+  byId("ready").ariaDisabled = true;
   exchange(async () => {
     clearFaults();
-    if (name !== "stop") ownJob = null;
-    const status = await post(name, body);
-    if (name !== "stop") ownJob = status.job?.number;
-    if (name === "show-saved") fillForm(status.form, true);
+    ownJob = null;
+    const status = await post(name, body).finally(() => {
+      isWaiting = false;
+      byId("ready").ariaDisabled = false;
+    });
+    ownJob = status.job?.number;
+    if (name.startsWith("show")) dropDraft();
     show(status);
   });
 }
@@ -75,13 +88,14 @@ function show(status, isStale = false) {
   last = status;
   fillForm(status.form, status.job?.is_shown && status.job.number === ownJob);
   showStatus(status);
+  if (isWaiting) byId("ready").ariaDisabled = true;
   showJobFault(status, before);
   const { results, phase } = status;
   byId("welcome").hidden = results !== null;
   byId("results").hidden = results === null;
   byId("results").classList.toggle("outgoing", phase === "starting");
   if (!results) return;
-  for (const view of views) view.status = status;
+  for (const view of views) view.follow(status);
   if (results.id !== before?.results?.id) {
     if (before) for (const view of views) view.reset();
     if (phase === "text only") search.tab.click();
@@ -100,10 +114,15 @@ function show(status, isStale = false) {
 
 byId("form").onsubmit = (event) => {
   event.preventDefault();
+  if (byId("ready").ariaDisabled === "true") return;
   // Enter after a raised page limit or a retyped password must not throw the crawl away.
   command(last.can_continue && isForContinue() ? "resume" : "start", sendForm());
 };
-byId("stop").onclick = () => command("stop");
-for (const name of ["resume", "show-saved"]) byId(name).onclick = () => command(name, sendForm());
+// A small site can be done before the second half of a double click.
+byId("ready").onclick = ({ detail }) => detail < 2;
+byId("stop").onclick = () => exchange(async () => show(await post("stop")));
+byId("resume").onclick = () => command("resume", sendForm());
+byId("save").onclick = () => askToSave(last, (revisions) => command("save", revisions));
+for (const name of ["show-saved", "show-unsaved"]) byId(name).onclick = () => command(name);
 connectTabs(views);
 exchange(poll);

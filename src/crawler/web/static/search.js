@@ -25,7 +25,7 @@ export class SearchView extends View {
   }
 
   #nothing(query) {
-    if (!this.status.results.has_text && !this.isRunning) {
+    if (!this.status.results.texts && !this.isRunning) {
       const cause = "This crawl was saved without its text, or its pages ask not to be indexed.";
       return message(
         "There is no text to look through",
@@ -43,13 +43,15 @@ export class SearchView extends View {
     );
   }
 
-  #hit({ url, title, snippet }) {
+  #hit({ url, title, snippet, is_foreign }) {
     const name = clipped(title) || this.addresses.short(url);
     const heading = element("h3", {}, link(url, "name", name));
     const parts = snippet.map(([text, isMatch]) =>
       element(isMatch ? "mark" : "span", {}, clipped(text, 400)),
     );
-    const where = element("p", { className: "url" }, this.addresses.whole(url));
+    const mark =
+      is_foreign && element("span", { className: "state unverified" }, "From another crawl");
+    const where = element("p", { className: "url" }, this.addresses.whole(url), mark && " ", mark);
     return element("li", {}, heading, where, element("p", { dir: "auto" }, parts));
   }
 }

@@ -82,17 +82,18 @@ export class TreeView extends View {
   }
 
   #caption(node) {
-    const { url, reason, faults, broken_hidden, shown } = node;
+    const { url, reason, faults, repeats, broken_hidden, shown } = node;
     const own = faults > 0 && `has ${counted(faults, "broken link")}`;
-    const further = broken_hidden > faults && `${number(broken_hidden)} broken further on`;
-    if (!shown && broken_hidden) return this.#jump(node, further || own);
+    if (!shown && broken_hidden > faults - repeats)
+      return this.#jump(node, `${number(broken_hidden)} broken further on`);
+    if (repeats || (!shown && broken_hidden)) return this.#jump(node, own, [node.key], 0);
     const alarm = reason ? `✕ ${capitalised(clipped(reason))}` : own;
     const text = alarm || this.addresses.short(url);
     return element("small", { className: alarm ? "alarm" : "", title: text }, text);
   }
 
   /** A button that opens the way to the first broken link that is out of sight below `node`. */
-  #jump({ key, shown, way }, text) {
+  #jump({ key, shown, way: usual }, text, way = usual, place = shown) {
     const onclick = async () => {
       for (const step of way) this.#chosen.set(step, FIRST_SHOWN + (step === key ? shown : 0));
       if (way[0] !== key) this.#root = way[0]; // It is too far to draw every page on the way.
@@ -100,7 +101,7 @@ export class TreeView extends View {
       const last = this.content.querySelector(`[name="branch ${CSS.escape(way.at(-1))}"]`);
       const found = last?.closest("li").querySelectorAll(":scope > ul > li > .broken");
       last?.focus();
-      found?.[way.at(-1) === key ? shown : 0]?.scrollIntoView(NEAREST);
+      found?.[way.at(-1) === key ? place : 0]?.scrollIntoView(NEAREST);
     };
     const looks = { className: "jump", title: "Show the broken link" };
     return element("button", { ...looks, name: `jump ${key}`, onclick }, `${text} →`);

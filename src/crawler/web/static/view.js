@@ -34,6 +34,16 @@ export class View {
     }
   }
 
+  /** A filter or a query is for one site, and goes when a crawl of another comes on show. */
+  follow(status) {
+    this.status = status;
+    const key = `${this.name} site`;
+    if (!this.box || sessionStorage.getItem(key) === status.results.home) return;
+    sessionStorage.setItem(key, status.results.home);
+    sessionStorage.removeItem(this.name);
+    this.box.value = "";
+  }
+
   get isRunning() {
     return this.status.progress !== null;
   }

@@ -1,32 +1,47 @@
-"""The page as a person uses it, in the Chromium on PATH."""
+"""The page as a person uses it, in the Chromium and the Firefox on PATH."""
 
 import shutil
+import socket
 from importlib.util import find_spec
 
 import pytest
 
 from tests.crawler.web.browser.steps import expect
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-
-@pytest.fixture(scope="module")
-def chromium(require):
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, require):
+    """It looks up no name, and its proxy for all but loopback is a port that refuses."""
     require(find_spec("playwright"), "playwright")
-    program = require(shutil.which("chromium"), "chromium")
+    name = request.param
+    program = require(shutil.which(name) or shutil.which(f"{name}-esr"), name)
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-quic"])
+    with sync_playwright() as playwright, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        host, port = closed.getsockname()
+        if name == "chromium":
+            flags = ["--disable-background-networking", "--disable-quic"]
+            flags += [f"--proxy-server={host}:{port}"]
+            flags += [f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}"]
+            yield playwright.chromium.launch(executable_path=program, args=flags)
+        else:
+            proxy = {"type": 1, "http": host, "http_port": port, "ssl": host, "ssl_port": port}
+            proxy |= {"failover_direct": False, "allow_bypass": False}
+            settings = {f"network.proxy.{key}": value for key, value in proxy.items()}
+            settings |= {"network.dns.disabled": True, "network.trr.mode": 5}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=settings
+            )
 
 
 @pytest.fixture
-def open_page(chromium, launch):
+def open_page(browser, launch):
     """`open_page(*args)` runs the command and opens a tab; `open_page(server=...)` only a tab.
 
     A script error, a dialog or a request to another host fails the test.
     """
-    window, surprises = chromium.new_context(), []
+    window, surprises = browser.new_context(), []
 
     def start(*args, server=None):
         page = window.new_page()

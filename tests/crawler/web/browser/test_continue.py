@@ -11,6 +11,7 @@ from tests.crawler.web.browser.steps import (
     crawl,
     expect,
     expect_phase,
+    next_poll,
     press,
     stop_midway,
     view,
@@ -33,13 +34,29 @@ def test_after_stop_by_keyboard_enter_continues(open_page, stalling):
     page = open_page()
     crawl(page, stalling.url, "Crawling…")
     expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(button(page, "Stop")).to_be_focused()
+    expect(button(page, "Ready")).to_be_focused()
+    page.keyboard.press("Enter")  # A second Enter on Ready neither stops nor starts anything.
+    next_poll(page)
+    expect_phase(page, "Crawling…")
+    expect(page.locator("#status-fault")).to_be_empty()
+    page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(button(page, "Continue")).to_be_focused()
     stalling.closing.set()
     page.keyboard.press("Enter")
     expect_phase(page, "Finished.")
     assert stalling.paths.count("/") == 1
+
+
+def test_stop_before_the_site_answers_is_not_called_finished(open_page, garden, serve):
+    slow = serve()
+    slow.routes["/"] = lambda request: slow.closing.wait(60) and "here"
+    page = open_page()
+    crawl(page, garden.url)
+    crawl(page, slow.url, "Reaching the site…")
+    press(page, "Stop")
+    expect_phase(page, "Stopped before the site answered.")
+    expect(page.locator("#counts")).to_contain_text("Earlier results: 3 pages read")
 
 
 def test_a_restart_brings_back_the_settings_and_asks_for_the_password(

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from crawler import check
 from tests.crawler.server import anchors, redirect
 from tests.crawler.web.browser.steps import (
     button,
@@ -129,7 +128,9 @@ def test_a_folder_with_a_site_url_can_be_crawled_again_after_a_reload(open_page,
     expect(page.locator("#counts")).to_contain_text("3 pages read")
 
 
-def test_text_from_an_input_method_is_left_alone_until_it_is_done(open_page, stalling):
+def test_text_from_an_input_method_is_left_alone_until_it_is_done(browser, open_page, stalling):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium lets a test drive an input method")
     stalling.routes["/"] += "<meta charset=utf-8>東京の庭"
     page = open_page()
     keyboard = page.context.new_cdp_session(page)
@@ -162,23 +163,28 @@ def test_text_from_an_input_method_is_left_alone_until_it_is_done(open_page, sta
     expect(page.get_by_label("Page limit")).to_have_value("10")
 
 
-def test_ready_says_that_the_saved_crawl_is_kept_until_asked(open_page, garden, serve, tmp_path):
-    check(garden.url, store=tmp_path / "site.db")
-    other = serve({"/": "other"})
-    page = open_page("--store", tmp_path / "site.db")
-    expect(page.get_by_label("Start URL")).to_have_value(garden.url + "/")
-    expect(view(page, "Search")).to_contain_text("saved without its text")
-    crawl(page, other.url)
-    expect(page.locator("#status")).to_contain_text("Not saved: site.db still holds the earlier")
-    press(page, "Show the saved crawl")
-    expect(page.get_by_label("Start URL")).to_have_value(garden.url + "/")
-    expect(view(page, "Broken links")).to_contain_text("/gone")
-    replace = page.get_by_label("Replace the crawl saved in site.db")
-    replace.check()
-    crawl(page, other.url)
-    expect(page.locator("#status")).to_contain_text(f"from {other.url}/")
-    expect(page.locator("#status")).to_contain_text("Saved in site.db")
-    expect(replace).not_to_be_checked()
+def test_a_typed_prefix_stays_while_the_start_is_on_its_site(open_page, serve, garden):
+    site = serve({"/docs/a": anchors("/top"), "/docs/b": anchors("/top"), "/top": "top"})
+    page = open_page()
+    start, prefix = page.get_by_label("Start URL"), page.get_by_label("Prefix")
+    prefix.fill(site.url + "/")
+    crawl(page, site.url + "/docs/a")
+    start.fill(garden.url + "/x/y")
+    expect(prefix).to_have_value(garden.url + "/x/")
+    crawl(page, site.url + "/docs/b")
+    expect(page.locator("#counts")).to_contain_text(
+        f"2 pages read, 1 link found, from {site.url}/docs/b"
+    )
+    expect(prefix).to_have_value(site.url + "/")
+
+
+def test_a_server_that_dies_is_not_said_to_be_crawling(open_page, stalling):
+    page = open_page()
+    crawl(page, stalling.url, "Crawling…")
+    page.server.kill()
+    expect_phase(page, "Progress unknown.")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    expect(button(page, "Stop")).to_be_disabled()
 
 
 def test_everything_says_so_when_the_server_is_gone(open_page, garden):

@@ -41,6 +41,18 @@ def test_broken_links_behind_more_get_a_red_line_and_are_one_click_away(open_pag
     expect(tree.locator(".node.broken", has_text="gone07")).to_be_in_viewport()
 
 
+def test_a_broken_link_that_hangs_from_an_earlier_page_is_one_click_away(open_page, folder):
+    pages = {"a.html": anchors("gone"), "b.html": "<title>Later</title>" + anchors("gone")}
+    page = open_page()
+    crawl(page, folder({"index.html": anchors(*pages), **pages}))
+    tree = view(page, "Site tree")
+    expect(tree.locator(".node.broken")).to_have_count(1)
+    press(page, "has 1 broken link →")
+    later = tree.locator("li", has_text="Later").last
+    expect(later.locator(".node.broken")).to_contain_text("gone")
+    expect(tree.locator(".levels")).to_contain_text("Depth 2 1 broken")
+
+
 def test_a_click_is_not_lost_to_a_redraw(open_page, serve):
     site = serve({"/": "<title>Top</title>" + anchors("a", "late", "last"), "/a": ""})
     site.routes["/late"] = lambda request: site.closing.wait(60) and ""

@@ -128,6 +128,20 @@ def test_a_reload_keeps_the_view_and_what_was_typed_in_it(open_page, garden):
     expect(view(page, "All links").locator("tbody tr")).to_have_count(1)
 
 
+def test_the_filter_and_the_query_last_only_while_the_site_is_the_same(open_page, garden, serve):
+    page = open_page()
+    crawl(page, garden.url)
+    boxes = page.get_by_label("Filter"), page.get_by_label("Search the pages")
+    boxes[0].fill("tool")
+    view(page, "Search")
+    boxes[1].fill("tool")
+    for site, text in (garden, "tool"), (serve({"/": anchors("mailto:x")}), ""):
+        crawl(page, site.url)
+        for box in boxes:
+            expect(box).to_have_value(text)
+    expect(view(page, "All links").locator("tbody tr")).to_have_count(1)
+
+
 def test_huge_links_and_titles_take_a_few_lines(open_page, serve):
     image, title = "data:image/png;base64," + "A" * 75_000, "W" * 40_000
     body = f"<title>{title}</title>needle <img src={image}>" + anchors("http://[" + "x" * 50_000)
@@ -161,9 +175,9 @@ def outcomes(text):
     return [row["outcome"] for row in csv.DictReader(io.StringIO(text))]
 
 
-def test_a_page_of_another_origin_cannot_start_a_crawl(chromium, launch, serve, garden):
+def test_a_page_of_another_origin_cannot_start_a_crawl(browser, launch, serve, garden):
     server = launch()
-    with chromium.new_page() as page:
+    with browser.new_page() as page:
         page.goto(serve({"/": "another site"}).url)
         with page.expect_event("requestfailed"):
             page.evaluate(
