@@ -8,7 +8,7 @@ from typing import Any
 
 from crawler.api.checking import CheckingCrawl, checking_crawl
 from crawler.api.crawling import crawl
-from crawler.errors import CrawlError
+from crawler.errors import Advice, CrawlError
 from crawler.index import Index
 from crawler.index.pages import IndexingCrawl
 from crawler.web.messages import FormError
@@ -58,7 +58,8 @@ class BackgroundCrawl:
                 field = "prefix" if failure.option == "prefix" else "start"
                 self.fault = FormError("status" if self.crawl.resumed else field, failure)
         except (CrawlError, OSError) as error:
-            self.fault = FormError("status", error)
+            needs_password = isinstance(error, CrawlError) and error.advice == Advice.SIGN_IN
+            self.fault = FormError("start" if needs_password else "status", error)
         except Exception as error:
             logging.getLogger(__name__).exception("the crawl of %s failed", self.crawl.start)
             self.fault = FormError("status", f"the crawl failed with {type(error).__name__}")

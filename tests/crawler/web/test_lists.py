@@ -91,7 +91,9 @@ def test_a_stylesheets_broken_link_hangs_from_the_page_that_loads_it(client, fol
 def test_a_missing_fragment_reads_the_same_in_the_cause_as_in_the_address(client, serve):
     client.crawl(serve({"/": "<meta charset=utf-8>" + anchors("a#見出し"), "/a": "<p id=x>"}).url)
     rows = client.get("links")["rows"], client.get("broken")["rows"], client.post("tree")["nodes"]
-    assert [row["reason"] for some in rows for row in some if row["reason"]] == ["no fragment #見出し in the page"] * 3
+    assert [row["reason"] for some in rows for row in some if row["reason"]] == [
+        "no fragment #見出し in the page"
+    ] * 3
 
 
 def test_a_wide_tree_opens_on_its_broken_part_and_the_rest_on_request(client, folder):

@@ -33,7 +33,7 @@ def hyphenated(lookup: Lookup, word: str, partial: bool) -> dict[int, Term]:
     """Where a text spells `word` with a hyphen inside: the word id, and the two halves."""
     splits = [(word[:at], word[at:]) for at in range(1, min(len(word), _LONGEST_SPLIT))]
     as_prefix = [split for split in splits if partial and len(split[1]) > _SHORTEST_PREFIX]
-    found = {}
+    found: dict[int, Term] = {}
     for id_, utf8 in lookup.texts(lookup.passages_matching(splits, as_prefix).tolist()):
         for match in _HYPHEN_AND_WORD.finditer(text := utf8.decode()):
             second, at = fold(match[1]), match.start()
