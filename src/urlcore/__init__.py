@@ -9,14 +9,16 @@ from urlcore._calls import (
     Canonicalizer,
     canonicalize,
     domain,
+    find_urls,
     fingerprint,
     from_request,
+    hide_password,
     parts,
     query_params,
     unquote,
     why_invalid,
 )
-from urlcore._errors import InvalidURL, hide_password
+from urlcore._errors import InvalidURL
 from urlcore._html.calls import decode_text, extract_links, extract_text, page_parts
 from urlcore._html.fragments import fragment_matches
 from urlcore._html.page import Link, Page, Refresh, Style, TooManyLinks
@@ -46,6 +48,7 @@ __all__ = [
     "domain",
     "extract_links",
     "extract_text",
+    "find_urls",
     "fingerprint",
     "fragment_matches",
     "from_request",

@@ -11,8 +11,10 @@ core.set_column_loader(cache(partial(import_module, "urlcore._columns")))
 Canonicalizer = core.Canonicalizer
 canonicalize = core.canonicalize
 domain = core.domain
+find_urls = core.find_urls
 fingerprint = core.fingerprint
 from_request = core.from_request
+hide_password = core.hide_password
 parts = core.parts
 query_params = core.query_params
 unquote = core.unquote

@@ -9,7 +9,7 @@ from operator import index
 from typing import Any, NamedTuple
 
 from urlcore._coerce import exact_text, is_one_value, shown
-from urlcore._errors import hide_password
+from urlcore._errors import hide_in_url
 
 # Names that one vendor adds to links to count visits, and that never pick the page.
 TRACKING_PARAMS = (
@@ -226,7 +226,7 @@ def describe(name: str, base: object, options: dict[str, Any]) -> str:
     defaults = Options()._asdict()
     words = [f"{key}={value!r}" for key, value in options.items() if value != defaults[key]]
     if base is not None:
-        words.insert(0, repr(hide_password(shown(base))) if is_one_value(base) else "<column>")
+        words.insert(0, repr(hide_in_url(shown(base))) if is_one_value(base) else "<column>")
     return f"{name}({', '.join(words)})"
 
 

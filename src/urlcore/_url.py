@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from urlcore._backend import core
-from urlcore._errors import InvalidURL, hide_password
+from urlcore._errors import InvalidURL, hide_in_url
 
 _TRIMMED = "".join(map(chr, range(ord(" ") + 1)))
 
@@ -86,7 +86,7 @@ class URL(core.Written):
         return self.path[len(self.directory) :].lower().replace("%2e", ".") in (".", "..")
 
     def __repr__(self) -> str:
-        return f"URL({hide_password(str(self))!r})"
+        return f"URL({hide_in_url(str(self))!r})"
 
     def __reduce__(self) -> tuple[type[URL], tuple[str]]:
         return type(self), (str(self),)

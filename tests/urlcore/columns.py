@@ -40,10 +40,18 @@ KINDS["polars through arrow"] = KINDS["polars"]
 
 
 def plain(column):
+    """A list of the rows. A null is None, and a struct is a dict."""
     if hasattr(column, "to_pylist"):
         return column.to_pylist()
-    values = column.tolist() if hasattr(column, "tolist") else list(column)
-    return [None if pandas.isna(value) else value for value in values]
+    if isinstance(column, polars.Series):
+        return column.to_list()
+    return list(map(plain_value, column.tolist() if hasattr(column, "tolist") else column))
+
+
+def plain_value(value):
+    if isinstance(value, list):
+        return [item._asdict() if isinstance(item, tuple) else item for item in value]
+    return None if pandas.isna(value) else value
 
 
 def plain_table(table):

@@ -5,8 +5,10 @@ from urlcore._kernels.api.canonicalize import canonicalize
 from urlcore._kernels.api.canonicalizer import Canonicalizer
 from urlcore._kernels.api.decode_text import decode_text
 from urlcore._kernels.api.dispatch import BATCH_ROWS, set_column_loader
+from urlcore._kernels.api.find_urls import find_urls
 from urlcore._kernels.api.fingerprint import FINGERPRINTS, fingerprint, fingerprint_one
 from urlcore._kernels.api.from_request import from_request
+from urlcore._kernels.api.hide_password import hide_password
 from urlcore._kernels.api.pages import extract_links, extract_text, page_parts
 from urlcore._kernels.api.parts import domain, parts
 from urlcore._kernels.api.query_params import query_params

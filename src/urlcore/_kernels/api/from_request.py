@@ -3,7 +3,7 @@
 from typing import Any
 
 from urlcore._coerce import shown
-from urlcore._errors import InvalidURL, hide_password
+from urlcore._errors import InvalidURL, hide_in_url
 from urlcore._kernels import _cython as cython
 from urlcore._options import GUESSABLE_SCHEMES
 from urlcore._parts import Shape
@@ -62,7 +62,7 @@ class RequestEmitter(Emitter):
             if batch.blamed != HOST_INPUT:
                 raise
             # Alone, `TOKEN@host` would be taken for a mail address, and be shown.
-            host = hide_password(f"//{error.url}").removeprefix("//")
+            host = hide_in_url(f"//{error.url}").removeprefix("//")
             raise InvalidURL(host, error.reason, error.row, error.code) from None
 
     @cython.cfunc

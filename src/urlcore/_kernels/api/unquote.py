@@ -11,14 +11,10 @@ if not cython.compiled:
     from urlcore._kernels.base.memory import ascii_view, is_ascii_text
     from urlcore._kernels.base.padded import WIDE
     from urlcore._kernels.base.spans import Flag, Index, find, skip_many
-    from urlcore._kernels.bridge.inputs import ABSENT, NOT_TEXT
     from urlcore._kernels.column.batch import (
-        GOOD_ROW,
-        NOT_TEXT_REASON,
-        NULL_ROW,
         Batch,
         padded_row,
-        refuse_row,
+        read_any_text,
     )
     from urlcore._kernels.column.emitter import Emitter
     from urlcore._kernels.column.reader import (
@@ -48,10 +44,7 @@ class UnquoteEmitter(Emitter):
     @cython.nogil
     @cython.exceptval(check=False)
     def read(self, batch: Batch, row: Index) -> Index:
-        size = row_text(batch.rows, row)[1]
-        if size == NOT_TEXT:
-            return refuse_row(batch, 0, NOT_TEXT_REASON)
-        return NULL_ROW if size == ABSENT else GOOD_ROW
+        return read_any_text(batch, row)
 
     @cython.cfunc
     @cython.nogil

@@ -129,6 +129,18 @@ def refuse_row(batch: Batch, blamed: Index, reason: Message) -> Index:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def read_any_text(batch: Batch, row: Index) -> Index:
+    """In place of `parse_row`, for rows that need not be URLs."""
+    size = row_text(batch.rows, row)[1]
+    if size == NOT_TEXT:
+        return refuse_row(batch, 0, NOT_TEXT_REASON)
+    return NULL_ROW if size == ABSENT else GOOD_ROW
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def parse_base_row(batch: Batch, row: Index) -> Flag:

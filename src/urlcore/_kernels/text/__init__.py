@@ -1,0 +1,1 @@
+"""Finding URLs in plain text."""

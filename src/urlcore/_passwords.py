@@ -1,0 +1,107 @@
+"""Puts `***` in place of the passwords in URLs."""
+
+import re
+
+# What comes before an authority: slashes, which JSON may escape, or a scheme that needs none.
+_URL_START = re.compile(
+    r"""(?ix) :(?:\\/\\/|[/\\]{2,}+) | (?<![\w/.%-])//++
+    | (?<![^\s"'(<\ufeff])(?:https?|wss?|ftp):[/\\]?+(?![/\\])"""
+)
+_LINE = re.compile(r"[^\r\n]*+")
+_WORD = re.compile(r"\S*+")
+# A quote ends an authority only if it closes a string, as in JSON or HTML.
+_AUTHORITY = re.compile(r"""(?:[^\s/?#"']++|["'](?![,>})\]]))*+""")
+_HOST_AND_PORT = re.compile(r"(?:\[[0-9A-Fa-f:.]++\]|[^\x00-\x20:<>\[\]^|]++)(?::0*([0-9]{0,5}))?")
+_PUNCTUATION = ".,;:!)]}>'\"\\"
+_TOKEN = re.compile(r"""[^"'<>,;|\\]++""")
+# `user:password@` as a word or after `NAME=`. After some words, such as `to:`, it is an address.
+_BARE = re.compile(
+    r"""(?ix) (?<!\S) ( ["'(<\[]*+ (?:[\w.-]++=["']?+)?+
+    (?!(?:mailto|sips?|xmpp|acct|im|https?|wss?|ftp|to|from|b?cc|e-?mail|contact):)
+    [^\W\d][\w.%+@-]*+: ) (?![/\\]|[0-9]{1,5}[/?\#]) [^\s"]+ (?=@(?!sha256:))"""
+)
+_BARE_AUTHORITY = re.compile(r"[^/?#]*+")
+# Wider than the parser's rule, since the value may be in quotes, or lack its scheme.
+_FIRST_AUTHORITY = re.compile(
+    r"(?i)[\x00-\x20]*+(?!mailto:)(?:[^:/\\?#@]*+:(?=[/\\])|(?:https?|wss?|ftp):)?+"
+    r"[/\\\t\r\n]*+([^/\\?#]*+)"
+)
+# GitHub takes a token as the user name, with this word in place of a password.
+_STAND_IN = "x-oauth-basic"
+
+
+def without_passwords(text: str) -> str:
+    """For any text, such as a line of a log. Whatever is no password must stay as it is."""
+    pieces = []
+    done = 0
+    starts = list(_URL_START.finditer(text))
+    for found, following in zip(starts, [*starts[1:], None], strict=False):
+        line = _matched(_LINE, text, found.end(), following.start() if following else len(text))
+        size = _userinfo_size(line)
+        if size:
+            pieces += text[done : found.end()], _hidden(line[:size])
+            done = found.end() + size
+    return _BARE.sub(_hide_bare, "".join(pieces) + text[done:])
+
+
+def _matched(pattern: re.Pattern[str], text: str, start: int, end: int) -> str:
+    found = pattern.match(text, start, end)
+    return found[0] if found else ""
+
+
+def _userinfo_size(line: str) -> int:
+    """The place of the `@` that ends a URL's user and password, or 0. `line` starts with them."""
+    authority = _matched(_AUTHORITY, line, 0, len(line))
+    at = max(authority.rfind("@"), 0)
+    if ":" not in authority[:at] and not _TOKEN.fullmatch(authority, 0, at):
+        at = 0
+    host = authority.rpartition("@")[2]
+    if ":" not in authority or host.startswith("[") or _is_host_and_port(host.rstrip(_PUNCTUATION)):
+        return at
+    # This is no host and port, so a password with `/`, `?`, `#` or a space has cut it short.
+    later = at or line.find("@")
+    if later < 0:
+        return 0
+    word = _matched(_WORD, line, later, len(line))
+    return later + word.rfind("@")
+
+
+def _hidden(userinfo: str) -> str:
+    """A user name that has no password is often a token."""
+    user, _, password = userinfo.partition(":")
+    return f"{user}:***" if password not in ("", _STAND_IN) else "***"
+
+
+def _hide_bare(found: re.Match[str]) -> str:
+    rest = found[0][len(found[1]) :]
+    if ":/" in rest or ":\\" in rest:  # A label before a URL, as in `jdbc:mysql://`.
+        return found[0]
+    at = _matched(_BARE_AUTHORITY, rest, 0, len(rest)).rfind("@")
+    return f"{found[1]}***{rest[at:] if at >= 0 else ''}"
+
+
+def without_any_password(url: str) -> str:
+    """For a value that was meant as one URL, valid or not. It hides whatever may be a password."""
+    if found := _FIRST_AUTHORITY.match(url):
+        start, end = found.span(1)
+        colon = url.find(":", start, end)
+        has_start = bool(url[:start].strip())
+        # A password that holds `/`, `?` or `#` ends the authority early, and so spoils it.
+        is_spoilt = colon >= 0 and not _is_host_and_port(found[1].rpartition("@")[2])
+        at = url.rfind("@", start, len(url) if is_spoilt else end)
+        if 0 <= colon < at - 1 or (at > start and has_start):  # Else it may be for mail.
+            url = url[:start] + _hidden(url[start:at]) + url[at:]
+        elif is_spoilt and has_start and end == len(url) and _may_be_cut(found[1]):
+            url = f"{url[:colon]}:***"
+    return without_passwords(url)
+
+
+def _may_be_cut(authority: str) -> bool:
+    """Whether this may be `user:password` that has lost the rest, and not just a wrong port."""
+    return not re.fullmatch(r"\[.*|[^:]*+:[0-9]{0,5}\s*+", authority)
+
+
+def _is_host_and_port(text: str) -> bool:
+    """Whether the text has the shape of a host, with a port or not."""
+    found = _HOST_AND_PORT.fullmatch(text)
+    return bool(found and int(found[1] or 0) <= 65535)
