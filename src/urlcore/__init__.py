@@ -28,6 +28,8 @@ from urlcore._parts import Parts
 from urlcore._url import URL
 from urlcore._visited.visited_set import VisitedSet
 
+__version__ = "0.3.0"
+
 __all__ = [
     "COMPILED",
     "TRACKING_PARAMS",
