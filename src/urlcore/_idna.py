@@ -26,6 +26,8 @@ TOO_NEW = {
     for bounds in (span.split("-") for span in AFTER_UNICODE_17.split())
     for code in range(int(bounds[0], 16), int(bounds[-1], 16) + 1)
 }
+# Unicode 18 changed the direction of these Balinese vowel signs, and nothing else that hosts use.
+DIRECTIONS_IN_UNICODE_17 = dict.fromkeys("\u1b3a\u1b3c\u1b42", "NSM")
 
 # Hangul composes by arithmetic, so its pairs are not in Unicode's tables.
 HANGUL_INITIALS = range(0x1100, 0x1113)
@@ -74,7 +76,7 @@ def properties(character: str) -> Properties:
     starts, continuations = _pieces_of_composites()
     first = unicodedata2.normalize("NFD", character)[0]
     return Properties(
-        unicodedata2.bidirectional(character),
+        DIRECTIONS_IN_UNICODE_17.get(character) or unicodedata2.bidirectional(character),
         unicodedata2.combining(character),
         unicodedata2.category(character).startswith("M"),
         first in starts,

@@ -36,6 +36,52 @@ def test_each_function_gives_what_its_python_call_does(core, db):
     assert column(db, "url_domain(url)", urls) == calls.domain(urls)
     assert column(db, "url_query_param(url, 'q')", urls) == calls.query_params(urls, "q")
     assert column(db, "url_unquote(url)", urls) == core.unquote(urls)
+    assert column(db, "url_why_invalid(url)", urls) == calls.why_invalid(urls)
+    assert column(db, "url_find('see ' || url || '.')", urls) == core.find_urls(urls)
+    assert column(db, "url_resolve('../a#b', url)", urls) == calls(["../a#b"] * len(urls), urls)
+
+
+@pytest.mark.parametrize(("names", "query"), [(["q"], "?q=caf%C3%A9+au+lait"), ([], "")])
+def test_only_the_kept_fields_of_a_query_stay(db, names, query):
+    register(db, keep_params=names)
+    assert column(db, "url_canonicalize(url)", [URL]) == [
+        f"https://shop.example.co.uk:8443/b{query}#top"
+    ]
+
+
+def test_a_default_scheme_does_not_stop_links_being_resolved(db):
+    register(db, default_scheme="https")
+    assert column(db, "url_canonicalize(url)", ["a.com/b"]) == ["https://a.com/b"]
+    assert column(db, "url_resolve(url, 'http://h/')", ["a.com/b"]) == ["http://h/a.com/b"]
+
+
+def test_pages_are_text_or_bytes(db):
+    register(db, errors="null")
+    page = (
+        "<html lang=ru><meta charset=cp1251><title>Да</title><p>Привет <a href=a rel=Next>мир</a>"
+    )
+    db.execute("CREATE TABLE pages (text VARCHAR, bytes BLOB, url VARCHAR)")
+    rows = [(page, page.encode("cp1251"), url) for url in ("http://h/", None, "http://[")]
+    db.executemany("INSERT INTO pages VALUES (?, ?, ?)", [*rows, (None, None, "http://h/")])
+
+    def found(link):
+        links = [{"url": link, "text": "мир", "rel": "next"}]
+        parts = {"title": "Да", "lang": "ru", "canonical": None, "robots": [], "links": links}
+        return text, [link], parts | {"text": text}
+
+    text = "Да\nПривет мир"
+    for html in ("text", "bytes"):
+        query = f"SELECT html_text({html}), html_links({html}, url), html_parts({html}, url)"
+        expected = [found("http://h/a"), found("a"), (text, None, None), (None, None, None)]
+        assert db.sql(f"{query} FROM pages").fetchall() == expected
+
+
+def test_a_bad_page_stops_the_query_by_default(db):
+    register(db)
+    with pytest.raises(duckdb.Error, match=r"invalid URL: 'http://\['"):
+        db.sql("SELECT html_links('<p>', 'http://[')").fetchall()
+    with pytest.raises(duckdb.Error, match="strings or binaries"):
+        db.sql("SELECT html_text(1)").fetchall()
 
 
 def test_parts_are_a_struct_that_is_null_for_no_url(core, db):
@@ -56,6 +102,8 @@ def test_a_literal_null_gives_null(db):
     register(db)
     query = "SELECT url_domain(NULL), url_parts(NULL), url_query_param(NULL, NULL)"
     assert db.sql(query).fetchall() == [(None, None, None)]
+    query = "SELECT url_find(NULL), html_text(NULL), html_parts(NULL, NULL), html_links('', NULL)"
+    assert db.sql(query).fetchall() == [(None, None, None, [])]
 
 
 def test_a_bad_url_stops_the_query_by_default(db):
@@ -88,6 +136,10 @@ def test_duckdb_may_send_any_type_of_arrow_text(core, db, setting):
     register(db)
     assert column(db, "url_query_param(url, 'q')", [URL, None]) == ["café au lait", None]
     assert column(db, "url_parts(url)", [URL, None]) == [core.parts(URL)._asdict(), None]
+    assert column(db, "url_query_param(url, url[-8:-5])", [URL, None, "/?a=1"])[:2] == ["", None]
+    assert column(db, "url_find(url)", [URL, None]) == [[URL], None]
+    links = column(db, "html_parts('<a href=//h/a-long-path>', url).links[1].url", [URL, None])
+    assert links == ["https://h/a-long-path", "//h/a-long-path"]
 
 
 def test_connections_share_the_functions_even_after_the_first_closes(db):

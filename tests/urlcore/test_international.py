@@ -130,6 +130,8 @@ def test_the_limit_is_1024_characters(core):
         # Unicode 17 brought this Han character. Seal script came later, and so is refused.
         ("\U000323b0.com", encoded("\U000323b0") + ".com"),
         ("\U0003d000.com", None),
+        # In Unicode 17 this sign has no direction of its own. In 18 it is left to right.
+        ("\u05d0\u1b3a.com", "xn--4db870i.com"),
     ],
 )
 def test_characters_newer_than_the_interpreter(core, host, expected):
@@ -137,13 +139,16 @@ def test_characters_newer_than_the_interpreter(core, host, expected):
 
 
 def test_the_facts_about_every_character_are_those_of_this_release():
-    """People store canonical hosts. If a new Python or `idna` fails this, their keys may change."""
+    """People store canonical hosts. If a new Python or `idna` fails this, their keys may change.
+
+    The releases of `idna` and `unicodedata2` for Unicode 17 itself give the same digest.
+    """
     digest = hashlib.sha256()
     for character in map(chr, range(sys.maxunicode + 1)):
         if (mapped := mapping(character)) is not None:
             facts = tuple(properties(character)) if mapped == character else mapped
             digest.update(ascii((character, facts)).encode())
-    assert digest.hexdigest()[:16] == "5c5b7ab8ede68cf5"
+    assert digest.hexdigest()[:16] == "b991fe412f3d7f4a"
 
 
 def test_idna_may_read_much_older_tables(core):
