@@ -35,7 +35,7 @@ def read(path, *names):
 
 
 def test_the_page_has_no_recipe_that_is_not_run_here():
-    assert len(RECIPES) == PAGE.count("```python") == 8
+    assert len(RECIPES) == PAGE.count("```python") == 12
 
 
 @pytest.mark.parametrize("engine", ["pandas", "Polars", "DuckDB", "Dask"])
@@ -82,6 +82,53 @@ def test_joining():
     exec(RECIPES["Joining two data sets"], {})
     expected = {pages[0]: 2, pages[1]: 1, pages[2]: None, None: None}
     assert dict(read("joined.parquet", "url", "clicks")) == expected
+
+
+def test_finding_urls_in_an_archive():
+    captures = ["http://www.example.com/a/?y=2&x=1", "https://example.com/a?x=1&y=2", "N/A", None]
+    write("index.parquet", url=captures, fetch_time=[2026, 2020, 2021, 2022])
+    write("wanted.parquet", url=["example.com/a?x=1&y=2#top", "example.com/b", "N/A"])
+    exec(RECIPES["Finding your URLs in a web archive"], {})
+    expected = {"example.com/a?x=1&y=2#top": 2026, "example.com/b": None, "N/A": None}
+    assert dict(read("captures.parquet", "url", "last_capture")) == expected
+
+
+def test_counting_the_sites_in_messages():
+    texts = [
+        "Read the docs (https://docs.python.org), then www.python.org/about.",
+        "[Shop](https://shop.example.co.uk/a), http://localhost:80 and https://python.org!",
+        "Run setup.py",
+        None,
+    ]
+    write("messages.parquet", text=texts * 500)
+    exec(RECIPES["Counting the sites in messages"], {})
+    expected = {"python.org": 1000, "example.co.uk": 500}
+    assert dict(read("sites.parquet", "site", "messages")) == expected
+
+
+def test_stripping_urls():
+    url = "https://bob:pw@example.com/a?Token=1&page=2&user[email]=a&utm_source=x#access_token=1"
+    write("visits.parquet", url=[url, "bob:pw@example.com", *NOT_URLS])
+    exec(RECIPES["Stripping URLs before you share them"], {})
+    shared = [url for (url,) in read("shared.parquet", "url")]
+    assert shared == ["https://example.com/a?page=2&utm_source=x", *[None] * 5]
+
+
+def test_unwrapping_links():
+    wrapped = {
+        "https://www.google.com/url?q=https%3A%2F%2Fa.example%2F%3Fb%3D1&sa=D": "https://a.example/?b=1",
+        "HTTP://L.facebook.com/l.php?u=http://B.example": "http://b.example/",
+    }
+    others = [
+        "https://www.google.com/search?q=https://a.example/",
+        "https://www.google.com/url?q=javascript:alert(1)",
+        "https://www.google.com/url",
+        *NOT_URLS,
+    ]
+    write("links.parquet", url=[*wrapped, *others])
+    exec(RECIPES["Unwrapping a redirector's links"], {})
+    expected = [*wrapped.items(), *zip(others, others, strict=True)]
+    assert read("unwrapped.parquet", "url", "target") == expected
 
 
 def test_cleaning_a_log():
