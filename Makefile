@@ -79,7 +79,7 @@ endif
 # AddressSanitizer and UBSan, on Linux. Each build is a whole copy of the package under build/.
 
 CLANG ?= clang
-TARGETS ?= canonicalizer columns records scanner shortcuts
+TARGETS ?= canonicalizer columns finder records scanner shortcuts
 DURATION ?= 600
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-wrapv -DURLCORE_EXACT_SIZES=16384 \
 	-fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all \

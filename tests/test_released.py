@@ -1,5 +1,6 @@
 """What users stored with an earlier release opens whole. Each test works on a copy."""
 
+import os
 import pickle
 import shutil
 import sqlite3
@@ -27,11 +28,32 @@ PAGES = [
 MISSING = "/pools/starfish.html"
 
 
+#: For each release, a URL that only its set with options holds, and its further pickles.
+RELEASES = {
+    "8125227": ("https://example.com/p7?a=7&b=1", set()),
+    "411ac7a": ("http://www.example.com/p7?b=1&a=7#f", {"blocklist", "fields", "params"}),
+}
+FILES = {
+    *("check.db", "search.db", "unfinished.db", "site.tar.gz"),
+    *("objects.pickle", "urls.txt", "visited-options.bin", "visited-plain.bin"),
+}
+
+
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return request.param
+
+
 @pytest.fixture
-def released(shared, tmp_path):
-    for file in (shared / "released/8125227").iterdir():
+def released(shared, release, tmp_path):
+    for file in (shared / "released" / release).iterdir():
         shutil.copyfile(file, tmp_path / file.name)
     return tmp_path
+
+
+def test_every_file_of_every_release_is_opened_here(shared):
+    found = {path.name: set(os.listdir(path)) for path in (shared / "released").iterdir()}
+    assert found == dict.fromkeys(RELEASES, FILES)
 
 
 @pytest.fixture
@@ -64,35 +86,53 @@ def move_crawl(store, url):
 
 
 @pytest.mark.parametrize(("name", "has_options"), [("plain", False), ("options", True)])
-def test_a_visited_set_keeps_its_urls_and_options(core, released, urls, name, has_options):
+def test_a_visited_set_keeps_its_urls_and_options(core, release, released, urls, name, has_options):
     seen = core.VisitedSet.load(released / f"visited-{name}.bin")
     assert len(seen) == len(urls) == 202
     assert all(url in seen for url in urls)
-    assert ("https://example.com/p7?a=7&b=1" in seen) == has_options
+    assert (RELEASES[release][0] in seen) == has_options
     assert seen.add("https://example.com/new")
 
 
-def test_pickles_load(core, released, urls):
-    objects = pickle.loads((released / "objects.pickle").read_bytes())
-    assert set(objects) == {"canonicalizer", "error", "page", "parts", "url", "visited"}
+@pytest.fixture
+def objects(core, released):
+    return pickle.loads((released / "objects.pickle").read_bytes())
+
+
+def test_pickles_load(core, release, objects, urls):
+    usual = {"canonicalizer", "error", "page", "parts", "url", "visited"}
+    assert set(objects) == usual | RELEASES[release][1]
     assert objects["canonicalizer"]("b?y=1&x=2") == "https://example.com/a/b?x=2&y=1"
     error = objects["error"]
     assert isinstance(error, core.InvalidURL)
     assert (error.url, error.reason, error.row) == ("x", "why", None)
-    assert objects["parts"] == core.parts("https://a.example.co.uk:8/p?q#f")
     assert objects["url"] == core.URL("../a?b")
     assert len(objects["visited"]) == 202
     assert all(url in objects["visited"] for url in urls)
-
-
-def test_a_pickled_page_has_all_its_parts(core, released):
-    page = pickle.loads((released / "objects.pickle").read_bytes())["page"]
+    page = objects["page"]
     assert page.links == [core.Link("https://example.com/x", "x", "a", "", 1, "X")]
     assert (page.urls, page.hrefs, page.lines) == (["https://example.com/x"], ["x"], [1])
-    assert (page.title, page.text, page.targets) == ("T", "T\nX", {"i"})
+    assert (page.title, page.text, page.rels) == ("T", "T\nX", [""])
     assert (page.base, page.encoding, page.canonical) == ("https://example.com/", "utf-8", None)
-    assert page.refresh == (1, "https://example.com/y")
-    assert (page.invalid, page.robots) == ([], frozenset())
+    assert (page.invalid, page.robots, page.lang, page.meta) == ([], frozenset(), None, {})
+
+
+@pytest.mark.parametrize("release", ["8125227"])
+def test_the_pickles_of_the_first_release(core, objects):
+    assert objects["parts"] == core.parts("https://a.example.co.uk:8/p?q#f")
+    assert objects["page"].targets == {"i"}
+    assert objects["page"].refresh == (1, "https://example.com/y")
+
+
+@pytest.mark.parametrize("release", ["411ac7a"])
+def test_the_pickles_of_the_second_release(core, objects):
+    assert objects["parts"] == core.parts("https://shop.example.co.uk/")
+    assert objects["canonicalizer"]("//www.example.com/") == "https://example.com/"
+    assert objects["fields"]._asdict() == {"suffix": "co.uk", "subdomain": "shop"}
+    assert objects["params"]._asdict() == {"q": "1", "user[id]": None}
+    assert len(objects["blocklist"]) == 2
+    urls = ["https://ads.example/", "https://example.com/promo/a", "https://example.com/"]
+    assert objects["blocklist"].matches(urls) == [True, True, False]
 
 
 def test_a_check_gives_its_report(released):

@@ -32,7 +32,7 @@ _STAND_IN = "x-oauth-basic"
 
 def without_passwords(text: str) -> str:
     """For any text, such as a line of a log. Whatever is no password must stay as it is."""
-    pieces = []
+    pieces: list[str] = []
     done = 0
     starts = list(_URL_START.finditer(text))
     for found, following in zip(starts, [*starts[1:], None], strict=False):

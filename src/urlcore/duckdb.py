@@ -24,7 +24,7 @@ except ModuleNotFoundError as error:
 __all__ = ["register"]
 
 PART_TYPES = {name: "USMALLINT" if name == "port" else "VARCHAR" for name in Parts._fields}
-PAGE_TYPES = {
+PAGE_TYPES: dict[str, Any] = {
     **dict.fromkeys(["title", "lang", "canonical"], "VARCHAR"),
     "robots": "VARCHAR[]",
     "text": "VARCHAR",
@@ -82,7 +82,8 @@ def _functions(
     calls = Canonicalizer(**dict(options))
     calls.domain([], private_suffixes=private_suffixes)  # A wrong value is refused here.
 
-    resolving = Canonicalizer(**calls.options | {"default_scheme": None})  # The base has a scheme.
+    with_a_base: Any = calls.options | {"default_scheme": None}  # The base gives the scheme.
+    resolving = Canonicalizer(**with_a_base)
     threads = calls.options["threads"]
     for_pages = {"errors": calls.options["errors"], "threads": threads}
 

@@ -13,6 +13,7 @@
 #include "simd.h"
 #include "simd_markup.h"
 #include "simd_padded.h"
+#include "simd_text.h"
 
 #define LONGEST 1024
 #define PADDING 64
@@ -105,6 +106,7 @@ static uint64_t stored(uint64_t word, int size) {
     X(skip_unpaired, span_skip_unpaired(data, i, end, &set))                             \
     X(skip_escaped, span_skip_escaped(data, i, end, &set))                               \
     X(find, span_find(data, i, end, first.bytes[0]))                                     \
+    X(find_url_mark, text_find_url_mark(data, i, end))                                   \
     X(find_pair, span_find_pair(data, i, end, first.bytes[0], first.bytes[1]))           \
     X(copy, copied(data, i, end))                                                        \
     X(starts_with, span_starts_with(data, i, end, (const char *)first.bytes))            \

@@ -13,6 +13,7 @@ from urlcore import _kernels
 from urlcore._kernels.base import padded, spans
 from urlcore._kernels.base.byte_classes import ALPHANUMERIC, all_but, printable_but
 from urlcore._kernels.html import markup
+from urlcore._kernels.text import marks
 
 # Past two of the longest steps, which take 64 bytes; and past where a byte-wide counter would wrap.
 LENGTHS = [*range(136), 257, 600]
@@ -91,6 +92,7 @@ PRIMITIVES = {
     "highest_bit": ([], lambda *span: spans.highest_bit(word(*span) | 1), b"\0", [b"\x86", b"\1"]),
     "find": ([b"\xff"], calling(spans.find, 0xFF), b"\x7f\0\xfe", [b"\xff"]),
     "find_pair": ([b"</"], calling(spans.find_pair, *b"</"), b"/<a", [b"</"]),
+    "find_url_mark": ([], marks.find_url_mark, b"/:.w\x17.\xf7.", [b":/", b"w.", b"W."]),
     "count_lines": ([], markup.count_lines, b"a\nb\x8a", [b"\r", b"\r\n", b"\n\r"]),
     "copy": (
         [],
@@ -183,7 +185,7 @@ def test_every_escape_is_judged_as_python_judges_it(driver):
 
 def test_the_driver_calls_every_primitive_that_reads_memory():
     glue = "".join(path.read_text() for path in SOURCE.rglob("*.pxi"))
-    declared = set(re.findall(r'"((?:span|markup)_(?!wrap|prefetch)\w+)" \(', glue))
+    declared = set(re.findall(r'"((?:span|markup|text)_(?!wrap|prefetch)\w+)" \(', glue))
     driver = (SOURCE.parents[1] / "tests" / "native" / "driver.c").read_text()
     assert declared
     assert [name for name in declared if not re.search(rf"\b{name}[()]", driver)] == []

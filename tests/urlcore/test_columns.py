@@ -1,6 +1,5 @@
 """Columns: each library's kinds go in, and the same kinds come out."""
 
-import importlib
 import signal
 import subprocess
 import sys
@@ -167,15 +166,40 @@ def test_categories_merge_and_an_unused_bad_one_does_no_harm(core):
     assert (plain(coded), plain(coded.dictionary)) == (["/a", "/a", "/a", None], ["/a"])
 
 
-def test_a_dictionary_is_checked_once_however_many_batches_use_it(core, monkeypatch):
-    storage = importlib.import_module("urlcore._columns.arrow_storage")
-    checked, check = [], storage.checked_binary
-    monkeypatch.setattr(storage, "checked_binary", lambda array: checked.append(1) or check(array))
+def test_chunks_may_share_a_dictionary_or_a_slice_of_it(core):
     values = pyarrow.array(["/./a", "/./b", "/./c"])
     dictionaries = [values, values, values[1:], values, values[1:]]
     chunks = [pyarrow.DictionaryArray.from_arrays([0], shared) for shared in dictionaries]
     assert plain(core.canonicalize(pyarrow.chunked_array(chunks))) == ["/a", "/a", "/b", "/a", "/b"]
-    assert len(checked) == 2
+
+
+def test_a_shared_dictionary_is_not_copied_for_each_chunk(core):
+    values = pyarrow.array([f"/./{number}" for number in range(50_000)])
+    chunks = [pyarrow.DictionaryArray.from_arrays([number], values) for number in range(50)]
+    pool = pyarrow.default_memory_pool()
+    before = pool.total_bytes_allocated()
+    assert plain(core.canonicalize(pyarrow.chunked_array(chunks))) == [f"/{n}" for n in range(50)]
+    assert pool.total_bytes_allocated() - before < 2 * values.nbytes
+
+
+def test_chunks_of_views_may_share_many_buffers(core):
+    rows = [f"/./{row:0999}" if row % 9 else None for row in range(300)]
+    whole = pyarrow.table({"url": pyarrow.array(rows, pyarrow.string_view())})
+    assert len(whole["url"].chunk(0).buffers()) > 5
+    cut = pyarrow.Table.from_batches(whole.to_batches(max_chunksize=7))["url"]
+    assert plain(core.canonicalize(cut)) == [row and row[2:] for row in rows]
+
+
+@pytest.mark.parametrize("dtype", ["object", "string[python]", "category"])
+def test_the_types_in_pandas_do_not_depend_on_the_values(core, dtype):
+    series = pandas.Series(["http://a.com/?q", "/b", None, "N/A"], dtype=dtype)
+    text = series.cat.categories.dtype if dtype == "category" else series.dtype
+    for rows in (series, series[:0], series[:1], series[1:2], series[2:]):
+        table = core.parts(rows, fields=["host", "query", "fragment"], errors="null")
+        assert list(table.dtypes) == [text] * 3
+        domains = core.domain(rows, errors="null")
+        assert (domains.cat.categories if dtype == "category" else domains).dtype == text
+    assert len(set(map(repr, table.iloc[0]))) == 1
 
 
 class OtherArray:

@@ -78,7 +78,9 @@ def test_agrees_with_ada(core, url, base):
 
 @seeded
 @given(url=urls, base=bases, chosen=options)
-def test_the_two_forms_agree(url, base, chosen):
+def test_the_two_forms_agree(require, url, base, chosen):
+    require(forms.load("compiled").COMPILED, "the compiled core")
+
     def outcome(form):
         core = forms.load(form)
         try:

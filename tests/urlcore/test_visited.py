@@ -1,13 +1,15 @@
 """`VisitedSet`."""
 
 import base64
+import inspect
+import itertools
 import os
 import pickle
 import random
 import signal
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from unittest import mock
 
 import numpy
 import pyarrow
@@ -74,11 +76,13 @@ def test_contains_many_asks_without_adding(core, column):
         visited.contains_many("/a")
 
 
-def test_long_columns_go_through_in_several_runs(core, monkeypatch):
-    monkeypatch.setattr("urlcore._visited.visited_set.ROWS_AT_ONCE", 7)
+def test_the_last_rows_of_a_long_column_count_like_the_first(core):
+    """Most rows are null, so that the interpreted core is soon done."""
+    gap = [None] * 300_000
     visited = core.VisitedSet()
-    assert visited.add_many(pages(0, 100)[::2]).all()
-    assert visited.contains_many(pages(0, 100)).tolist() == [True, False] * 50
+    added = visited.add_many([*pages(0, 50), *gap, *pages(0, 100)])
+    assert added.tolist() == [True] * 50 + [False] * (len(gap) + 50) + [True] * 50
+    assert visited.contains_many(gap + pages(99, 101))[-3:].tolist() == [False, True, False]
 
 
 def test_update_adds_another_set(core):
@@ -127,20 +131,34 @@ def test_a_bad_row_adds_nothing(core):
     assert len(visited) == 0
 
 
+def add_with_pauses(visited, urls, pause):
+    """Call `pause()` at each step of `add_many`, which is whenever the set calls a method."""
+
+    def watch(frame, event, _):
+        is_resumed = frame.f_code.co_flags & inspect.CO_GENERATOR
+        if event == "call" and not is_resumed and frame.f_locals.get("self") is visited:
+            pause()
+
+    sys.setprofile(watch)
+    try:
+        return visited.add_many(urls)
+    finally:
+        sys.setprofile(None)
+
+
 @pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt])
-def test_a_call_cut_off_while_adding_adds_nothing(core, monkeypatch, error):
-    visited = core.VisitedSet()
-    for url in pages(0, 600):
-        visited.add(url)
-
-    def fail(*_):
-        raise error
-
-    with monkeypatch.context() as patch, pytest.raises(error):
-        patch.setattr(core.VisitedSet, "_new_table", fail)
-        visited.add_many(pages(300, 3000))
-    assert len(visited) == 600
-    assert visited.add_many(pages(0, 3000)).tolist() == [False] * 600 + [True] * 2400
+def test_a_call_cut_off_at_any_step_adds_nothing(core, error):
+    for steps in itertools.count():
+        visited = core.VisitedSet()
+        visited.add_many(pages(0, 5))
+        pause = mock.Mock(side_effect=[*[None] * steps, error, *[None] * 1000])
+        try:
+            add_with_pauses(visited, pages(3, 100), pause)
+            break
+        except error:
+            assert len(visited) == 5
+            assert visited.add_many(pages(0, 100)).tolist() == [False] * 5 + [True] * 95
+    assert steps > 2
 
 
 def test_repeats_leave_no_room_behind(core):
@@ -159,48 +177,47 @@ def test_each_url_is_new_to_just_one_thread(core):
         assert sum(pool.map(add, range(4))) == len(visited) == 3000
 
 
-def test_a_single_call_waits_for_a_column_that_is_partly_added(core, monkeypatch):
-    visited, grow = core.VisitedSet(), core.VisitedSet._grow
-    with ThreadPoolExecutor(1) as pool:
-        asked = []
+def test_another_thread_sees_all_of_a_column_or_none(core):
+    visited, asked = core.VisitedSet(), []
 
-        def ask_then_grow(self, coming):
-            asked.append(pool.submit(visited.__contains__, "http://h/99"))
-            with pytest.raises(TimeoutError):
-                asked[0].result(0.05)
-            grow(self, coming)
+    def ask():
+        """A later URL is missing after an earlier one was found only if the set is half done."""
+        asked.append(pool.submit(lambda: ["http://h/0" in visited, "http://h/99" in visited]))
+        wait(asked[-1:], 0.02)
 
-        monkeypatch.setattr(core.VisitedSet, "_grow", ask_then_grow)
-        visited.add_many(pages(0, 100))
-        assert asked[0].result() is True
+    with ThreadPoolExecutor(20) as pool:
+        add_with_pauses(visited, pages(0, 100), ask)
+    answers = [future.result() for future in asked]
+    assert (answers[0], answers[-1]) == ([False, False], [True, True])
+    assert [True, False] not in answers
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_fork_while_another_thread_is_inside_gives_a_whole_set(core, monkeypatch):
-    visited, grow = core.VisitedSet(), core.VisitedSet._grow
-    inside, forked = threading.Event(), threading.Event()
+def test_a_fork_while_another_thread_is_inside_gives_a_whole_set(core):
+    visited, children = core.VisitedSet(), []
 
-    def grow_slowly(self, coming):
-        inside.set()
-        forked.wait(0.2)
-        grow(self, coming)
-
-    monkeypatch.setattr(core.VisitedSet, "_grow", grow_slowly)
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(visited.add_many, pages(0, 100))
-        inside.wait()
+    def fork():
         child = os.fork()
-        forked.set()
         if child == 0:
             try:
                 signal.signal(signal.SIGALRM, signal.SIG_DFL)
-                signal.alarm(5)
+                signal.alarm(20)
                 os._exit(visited.add_many(pages(0, 107)).sum() + len(core.VisitedSet()))
             finally:
                 os._exit(1)
-        assert pool.submit(visited.add_many, pages(0, 103)).result(5).sum() == 3
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+    def start_a_fork():
+        if all(child.done() for child in children):  # Else one is waiting for the set.
+            children.append(pool.submit(fork))
+            wait(children[-1:], 1)
+
+    with ThreadPoolExecutor(1) as pool:
+        add_with_pauses(visited, pages(0, 100), start_a_fork)
+    new_in_child = {child.result() for child in children}
+    assert {7} <= new_in_child <= {7, 107}
+    assert visited.add_many(pages(0, 103)).sum() == 3
 
 
 def test_saving_and_pickling_keep_the_urls_and_the_options(core, tmp_path):

@@ -10,7 +10,6 @@ from _thread import allocate_lock
 from typing import Any
 
 import pyarrow
-from pyarrow import allocate_buffer
 
 from urlcore._backend import core
 
@@ -22,7 +21,7 @@ MAX_NARROW_OFFSET = 2**31 - 1
 MARGIN = 1.5
 # Data up to this size is copied at the end, if that frees most of its buffer.
 TRIMMED_BYTES = 32 << 20
-NO_DATA = allocate_buffer(0)
+NO_DATA = pyarrow.allocate_buffer(0)
 
 
 class Write:
@@ -48,7 +47,7 @@ def guess(size: int, to_come: float) -> int:
 
 
 def moved(buffer: Any, used: int, capacity: int) -> Any:
-    larger = allocate_buffer(capacity)
+    larger = pyarrow.allocate_buffer(capacity)
     if used:
         memoryview(larger)[:used] = memoryview(buffer)[:used]
     return larger
@@ -113,7 +112,7 @@ class Builder:
 
             self.finish_writes()
             narrow = numpy.frombuffer(self.entries, "int32", self.rows + 1)
-            self.entries = allocate_buffer(8 * (self.row_capacity + 1))
+            self.entries = pyarrow.allocate_buffer(8 * (self.row_capacity + 1))
             numpy.frombuffer(self.entries, "int64", self.rows + 1)[:] = narrow
 
     def array(self, kind: Any, data: list[Any], children: list[Any] | None = None) -> Any:

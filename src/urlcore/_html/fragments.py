@@ -12,6 +12,11 @@ from urlcore._backend import core
 
 def fragment_matches(fragment: str, targets: Container[str]) -> bool:
     """Whether a browser finds `fragment`, given without its `#`, among a page's `targets`."""
+    if not isinstance(fragment, str):
+        raise TypeError(f"a fragment is one str, not {type(fragment).__name__}")
+    # For a column of pyarrow or pandas, `in` does not look at the values.
+    if to_list := getattr(targets, "tolist", None) or getattr(targets, "to_pylist", None):
+        targets = to_list()
     fragment = fragment.partition(":~:")[0]
     if not fragment or fragment in targets:
         return True

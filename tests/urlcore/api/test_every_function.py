@@ -96,6 +96,7 @@ def test_a_column_of_text_comes_back_as_the_same_kind(core, make):
         core.query_params(column, "q"),
         core.unquote(column),
         core.why_invalid(column),
+        core.hide_password(column),
         core.from_request("example.com", make(["/a"])),
         core.from_request(make(["example.com"]), "/a"),
     ):
@@ -123,7 +124,11 @@ def test_a_table_is_that_of_the_columns_library(core, column, table):
 def test_the_index_and_the_name_are_kept(call):
     result = call.raw(pandas.Series(URLS, index=list("edcba"), name="url"))
     assert list(result.index) == list("edcba")
-    assert isinstance(result, pandas.DataFrame) or result.name == "url"
+    expected = call.expected([])
+    if isinstance(expected, dict):
+        assert list(result.columns) == list(expected)
+    else:
+        assert result.name == "url"
 
 
 def test_one_url_gives_its_row(call):
@@ -140,8 +145,11 @@ def test_one_bad_url_raises_or_gives_null(core, call):
     with pytest.raises(core.InvalidURL, match="port") as caught:
         call.raw(BAD)
     assert caught.value.row is None
-    found = call.raw(BAD, errors="null")
-    assert found is None or set(found) == {None}
+    found, expected = call.raw(BAD, errors="null"), call.expected([None])
+    if isinstance(expected, dict):
+        assert found._asdict() == dict.fromkeys(expected)
+    else:
+        assert found is None
 
 
 @pytest.mark.parametrize("value", [None, float("nan"), 5])
@@ -206,8 +214,39 @@ def test_a_pickled_canonicalizer_has_each_as_a_method(core):
     ]
 
 
-@pytest.mark.parametrize(
-    "name", ["domain", "parts", "query_params", "unquote", "why_invalid", "from_request"]
-)
+# Each public function, with a column in place of its first value.
+ON_A_COLUMN = {
+    **dict.fromkeys(["canonicalize", "domain", "fingerprint", "parts", "why_invalid"], ()),
+    **dict.fromkeys(["find_urls", "hide_password", "unquote"], ()),
+    **dict.fromkeys(["extract_links", "extract_text", "page_parts"], ()),
+    "query_params": ("q",),
+    "from_request": (URLS[2],),
+}
+ON_ONE_VALUE = {"decode_text": (), "fragment_matches": ({"a"},), "URL": (), "LinkScanner": ()}
+
+
+def test_each_public_function_takes_a_column_or_refuses_it(core, make):
+    functions = {name for name in core.__all__ if name.islower()}
+    assert functions <= {*ON_A_COLUMN, *ON_ONE_VALUE}
+    values = ["https://a:b@example.com/?q=%41", "http://example.org/"]
+    for name, others in ON_A_COLUMN.items():
+        function = getattr(core, name)
+        found, rows = function(make(values), *others), [function(one, *others) for one in values]
+        if name.endswith("parts"):
+            assert list(zip(*plain_table(found).values(), strict=True)) == list(map(tuple, rows))
+        else:
+            assert plain(found) == rows
+    for name, others in ON_ONE_VALUE.items():
+        with pytest.raises(TypeError, match=r"str|bytes"):
+            getattr(core, name)(make(values), *others)
+
+
+def test_targets_may_be_any_kind_of_column(core):
+    for kind in (list, pyarrow.array, pandas.Series, polars.Series):
+        found = [core.fragment_matches(fragment, kind(["a"])) for fragment in "ab"]
+        assert found == [True, False]
+
+
+@pytest.mark.parametrize("name", ON_A_COLUMN)
 def test_a_function_can_be_sent_to_a_worker(core, name):
     assert pickle.loads(pickle.dumps(getattr(core, name))) is getattr(core, name)

@@ -26,6 +26,8 @@ CALLS = {
     "one query value": lambda core, urls: core.query_params(urls, "q", **NULL),
     "query values": lambda core, urls: core.query_params(urls, ["q", "r"], **NULL),
     "unquote": lambda core, urls: core.unquote(urls),
+    "find_urls": lambda core, urls: core.find_urls(urls),
+    "hide_password": lambda core, urls: core.hide_password(urls),
     "why_invalid": lambda core, urls: core.why_invalid(urls),
     "from_request": lambda core, urls: core.from_request("h", urls, **NULL),
     "Blocklist": lambda core, urls: core.Blocklist(["a.co.uk"], **NULL).matches(urls),
@@ -96,21 +98,22 @@ def test_in_filters_groups_and_lists(core):
     assert lists["url"].to_list() == [["a.co.uk", None, None, None, "b.com"]]
 
 
-def test_a_file_is_streamed_a_piece_at_a_time(core, tmp_path, monkeypatch):
-    rows = 6000
-    frame = polars.DataFrame({"url": [f"http://a.site{row}.com/" for row in range(rows)]})
-    frame.write_parquet(tmp_path / "in", row_group_size=500)
-    sizes, to_series = [], polars.Series.cast
-
-    def noting_cast(series, *arguments, **options):
-        sizes.append(len(series))
-        return to_series(series, *arguments, **options)
-
-    monkeypatch.setattr(polars.Series, "cast", noting_cast)
-    polars.scan_parquet(tmp_path / "in").select(core.domain(URL)).sink_parquet(tmp_path / "out")
-    assert 0 < max(sizes) < rows
+def test_a_query_reads_only_the_piece_of_a_file_that_it_needs(core, tmp_path):
+    """A function that needed the whole column would meet the bad row at the end."""
+    urls = [f"http://a.site{row}.com/" for row in range(6000)]
+    polars.DataFrame({"url": [*urls, "N/A"]}).write_parquet(tmp_path / "in", row_group_size=500)
+    query = polars.scan_parquet(tmp_path / "in").select(core.domain(URL)).head(len(urls) // 2)
+    query.sink_parquet(tmp_path / "out")
     found = polars.read_parquet(tmp_path / "out")["url"].to_list()
-    assert found == [f"site{row}.com" for row in range(rows)]
+    assert found == [f"site{row}.com" for row in range(len(urls) // 2)]
+
+
+def test_a_table_is_a_null_struct_only_for_a_null_or_bad_row(core):
+    """A good row stays even if all its fields are null."""
+    for call in core.parts(URL, fields=["fragment"], **NULL), core.query_params(URL, ["z"], **NULL):
+        for copies in (1, 60):
+            found = polars.concat([FRAME] * copies).select(call)["url"]
+            assert found.is_null().to_list() == [False, True, True, False, False] * copies
 
 
 @pytest.mark.parametrize("engine", ["in-memory", "streaming"])
