@@ -13,6 +13,7 @@ from urlcore._kernels.api.pages import extract_links, extract_text, page_parts
 from urlcore._kernels.api.parts import domain, parts
 from urlcore._kernels.api.query_params import query_params
 from urlcore._kernels.api.rules_cache import rules_named
+from urlcore._kernels.api.table import TableEmitter
 from urlcore._kernels.api.unquote import unquote
 from urlcore._kernels.api.url_type import Written
 from urlcore._kernels.api.visited_base import VisitedBase
@@ -29,5 +30,6 @@ from urlcore._kernels.page.exports import *
 from urlcore._kernels.records.block import RecordBlock
 from urlcore._kernels.records.delimited import DelimitedBlock, Dialect
 from urlcore._kernels.records.json_lines import DEEPEST_JSON, JsonBlock
+from urlcore._kernels.records.values import NOT_A_STRING, Values
 from urlcore._kernels.url.rules import Rules
 from urlcore._kernels.visited.exports import *

@@ -1,6 +1,6 @@
 """What every format does with its URLs: compute the results, report the bad rows, drop repeats.
 
-A column is a list or an Arrow array, as the format has it.
+A column is `core.Values` in the text formats, and an Arrow array in Parquet.
 """
 
 from argparse import Namespace
@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import urlcore
+from urlcore._backend import core
 from urlcore._options import OptionError
-from urlcore._parts import PART_NAMES
 from urlcore.cli.messages import Failure, Report, flag, why_bad
 from urlcore.cli.new_columns import new_columns
 
@@ -22,7 +22,11 @@ _PASSED_ON = (
     "sort_query",
     "strict",
     "threads",
+    "merge",
+    "keep_params",
 )
+# Any odd number mixes the fingerprints of several columns.
+_MIXER = 0x9E37_79B9_7F4A_7C15
 
 
 class Results(NamedTuple):
@@ -30,6 +34,7 @@ class Results(NamedTuple):
 
     canonical: list[Any]  # A column for each `--column`.
     added: list[Any]  # A column for each of `Conversion.added`.
+    fingerprints: list[Any]  # With `--unique`, a column for each `--column`.
     bad: dict[int, int]  # For each bad row, which `--column` is bad.
     missing: set[int]  # The rows that have no URL, and are not bad.
 
@@ -43,52 +48,49 @@ class Conversion:
         self.columns: list[str] = arguments.column or ["url"]
         self.added = new_columns(self.columns, arguments)
         self.report = Report()
-        base, common = arguments.base, {name: getattr(arguments, name) for name in _PASSED_ON}
         tracking = urlcore.TRACKING_PARAMS if arguments.drop_tracking_params else ()
-        dropped = [*arguments.drop_params, *tracking]
-        options: dict[str, Any] = common | {"drop_params": dropped, "merge": arguments.merge}
-        options["keep_params"] = arguments.keep_params
+        options = {name: getattr(arguments, name) for name in _PASSED_ON}
+        options["drop_params"] = [*arguments.drop_params, *tracking]
         try:
-            self.canonicalize: Any = urlcore.Canonicalizer(base, errors="null", **options)
-            self._raising: Any = urlcore.Canonicalizer(base, **options)
-            # `--param` must find the fields that other options remove from the URL.
-            self._whole_query: Any = urlcore.Canonicalizer(base, errors="null", **common)
+            self.canonicalize: Any = urlcore.Canonicalizer(arguments.base, errors="null", **options)
+            self._raising: Any = urlcore.Canonicalizer(arguments.base, **options)
         except urlcore.InvalidURL as error:
             raise Failure(f"--base takes an absolute URL, not {error.url!r}") from None
         except OptionError as error:
             raise Failure(error.worded(flag)) from None
-        # The results are canonical already. With every rule off, they are compared as written.
-        self._as_written: dict[str, Any] = {"normalize_escapes": False, "errors": "null"}
-        self._as_written["threads"] = arguments.threads
-        self._seen = urlcore.VisitedSet(**self._as_written) if arguments.unique else None
+        self._rules = core.rules_named(self.canonicalize.options)
+        fields = arguments.add + ["fingerprint"] * arguments.unique
+        self._emitter = core.TableEmitter(fields, arguments.param)
+        # Results are canonical already. With every rule off, they are compared as written.
+        self._seen = urlcore.VisitedSet(normalize_escapes=False, errors="null")
+
+    def growth(self) -> int:
+        """About how many bytes even the shortest row may gain."""
+        base = len(self.arguments.base or "")
+        return base * len(self.columns) + sum(len(new.name) + 10 + base for new in self.added)
 
     def results(self, urls: list[Any], bases: Any, faulty: Collection[int] = ()) -> Results:
         """`urls` has a column for each `--column`. Several threads may call this at once."""
-        canonical = [self.canonicalize(column, bases) for column in urls]
-        added, bad, absent = [], dict.fromkeys(faulty, 0), []
-        for source, column in enumerate(urls):
-            added += self._new_values(source, column, bases, canonical[source])
-            empty = _null_rows(canonical[source])
-            absent.append(_null_rows(column) if empty else set())
-            bad = dict.fromkeys(empty - absent[-1], source) | bad
-        for new, values in zip(self.added, added, strict=True):
-            for row in faulty if new.field == "why_invalid" else ():
-                values[row] = "bad-row"
-        return Results(canonical, added, bad, set.intersection(*absent) - bad.keys())
+        base = self.arguments.base if bases is None else bases
+        tables = [self._table(column, base) for column in urls]
+        bad = dict.fromkeys(faulty, 0)
+        for source, table in enumerate(tables):
+            bad = dict.fromkeys(_rows_where(table["why_invalid"], is_null=False), source) | bad
+            for row in faulty:
+                table["why_invalid"].put(row, b"bad-row")
+        canonical = [table["canonical"] for table in tables]
+        missing = set.intersection(*(set(_rows_where(one, is_null=True)) for one in canonical))
+        added = [tables[new.source][new.field] for new in self.added]
+        fingerprints = [table["fingerprint"] for table in tables]
+        return Results(canonical, added, fingerprints, bad, missing - bad.keys())
 
-    def _new_values(self, source: int, urls: Any, bases: Any, canonical: Any) -> list[Any]:
-        fields, params = self.arguments.add, self.arguments.param
-        values = {"canonical": canonical}
-        if wanted := [field for field in fields if field in PART_NAMES]:
-            parts = self.canonicalize.parts(urls, bases, fields=wanted)
-            values |= {field: parts[field] for field in wanted}
-        if "fingerprint" in fields:
-            values["fingerprint"] = self.canonicalize.fingerprint(urls, bases)
-        if "why_invalid" in fields:
-            values["why_invalid"] = self.canonicalize.why_invalid(urls, bases)
-        query = self._whole_query.query_params(urls, params, bases) if params else {}
-        own = [new for new in self.added if new.source == source]
-        return [query[new.param] if new.field == "param" else values[new.field] for new in own]
+    def _table(self, urls: Any, base: Any) -> Any:
+        """Every result for one column of URLs, by name."""
+        if isinstance(urls, core.Values):
+            return self._emitter.values(self._rules, urls, base)
+        from urlcore._columns import apply
+
+        return apply(self._emitter, self._rules, {"urls": urls, "base": base})
 
     def tally(self, results: Results, describe: Callable[[int, int], str]) -> None:
         """Add a batch to the report. `describe(row, source)` says where and why a row is bad."""
@@ -99,12 +101,12 @@ class Conversion:
 
     def explain(self, url: Any, base: Any = None, source: int = 0) -> str:
         """Say why a URL is bad, in the command's terms."""
-        if url is False or base is False:
-            key = self.columns[source] if url is False else self.arguments.base_column
+        if core.NOT_A_STRING in (url, base):
+            key = self.columns[source] if url == core.NOT_A_STRING else self.arguments.base_column
             return f"the value of {key!r} is not a string"
         column = f"in {self.columns[source]!r}, " if len(self.columns) > 1 else ""
         try:
-            self._raising(url, base)
+            self._raising(url, base if base and base.strip() else None)
         except urlcore.InvalidURL as error:
             cause = why_bad(error, has_default_scheme=self.arguments.default_scheme is not None)
             return f"{column}{error.url!r}: {cause}"
@@ -112,27 +114,38 @@ class Conversion:
 
     def first_sightings(self, urls: Any) -> Any:
         """A NumPy mask of the canonical URLs that have not been seen before. A null is False."""
-        assert self._seen is not None
         return self._seen.add_many(urls)
 
     def rows_to_keep(self, results: Results) -> Any:
         """For `--unique`, a NumPy mask without the rows whose results repeat an earlier row's."""
-        keys = results.canonical[0]
-        if len(results.canonical) > 1:
-            words = [urlcore.fingerprint(urls, **self._as_written) for urls in results.canonical]
-            rows = zip(*(w if isinstance(w, list) else w.to_pylist() for w in words), strict=True)
-            keys = [None if at in results.bad else f"row:{row}" for at, row in enumerate(rows)]
-        keep = self.first_sightings(keys)
-        keep[[*results.bad, *results.missing]] = True
-        return keep
+        import numpy
+
+        words, *others = map(_numbers, results.fingerprints)
+        for other in others:
+            words = words * _MIXER + other
+        always = numpy.zeros(len(words), bool)
+        always[[*results.bad, *results.missing]] = True
+        return self._seen._add_words(words, always) | always
 
 
-def _null_rows(column: Any) -> set[int]:
-    if isinstance(column, list):
-        return set() if all(column) else {row for row, value in enumerate(column) if value is None}
-    if not column.null_count:
-        return set()
-    return set(column.is_null().to_numpy(zero_copy_only=False).nonzero()[0].tolist())
+def _rows_where(column: Any, *, is_null: bool) -> list[int]:
+    if isinstance(column, core.Values):
+        return column.rows_where(is_null)
+    if column.null_count == (0 if is_null else len(column)):
+        return []
+    mask = column.is_null() if is_null else column.is_valid()
+    return list(mask.to_numpy(zero_copy_only=False).nonzero()[0].tolist())
+
+
+def _numbers(digits: Any) -> Any:
+    """A NumPy array, with 0 for a null."""
+    import numpy
+
+    if not isinstance(digits, core.Values):
+        return digits.cast("uint64").fill_null(0).to_numpy().copy()
+    words = numpy.empty(len(digits), numpy.uint64)
+    digits.write_numbers(words)
+    return words
 
 
 def _check_combination(arguments: Namespace) -> None:

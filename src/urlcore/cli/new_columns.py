@@ -8,19 +8,18 @@ from urlcore._parts import PART_NAMES
 from urlcore.cli.messages import Failure
 
 FIELDS = (*PART_NAMES, "fingerprint", "why_invalid")
-_NUMBER_TYPES = {"port": "int32", "fingerprint": "uint64"}
+_TYPES = {"port": "int32", "fingerprint": "uint64", "params": "list"}
 
 
 class NewColumn(NamedTuple):
     name: str
     source: int  # Which of the `--column`s it is made from.
-    field: str  # One of `FIELDS`, "canonical" or "param".
-    param: str = ""
+    field: str  # One of `FIELDS`, "canonical", or `?` and the name of a query field.
 
     @property
     def type(self) -> str:
         """Arrow's name for the type of its values."""
-        return _NUMBER_TYPES.get(self.field, "string")
+        return _TYPES.get(self.field, "string")
 
 
 def new_columns(columns: list[str], arguments: Namespace) -> list[NewColumn]:
@@ -35,7 +34,7 @@ def new_columns(columns: list[str], arguments: Namespace) -> list[NewColumn]:
             name = named[source] if named else prefix + "canonical"
             added.append(NewColumn(name, source, "canonical"))
         added += [NewColumn(prefix + field, source, field) for field in arguments.add]
-        added += [NewColumn(prefix + param, source, "param", param) for param in arguments.param]
+        added += [NewColumn(prefix + param, source, f"?{param}") for param in arguments.param]
     for name, times in Counter(column.name for column in added).items():
         if times > 1:
             raise Failure(f"the options add {times} columns named {name!r}; ask for it once")

@@ -104,7 +104,10 @@ class Source(NamedTuple):
         size = os.fstat(self.file.fileno()).st_size if is_regular_file(self.file) else 0
         if size < 1 << 22 or not COMPILED:
             return 0
-        return min((threads or usable_cores()) - 1, _MOST_WORKERS)
+        if threads:
+            return min(threads - 1, _MOST_WORKERS)
+        # The thread that reads and writes does not keep a whole core busy.
+        return min(cores, _MOST_WORKERS) if (cores := usable_cores()) > 1 else 0
 
 
 def name_of(path: str) -> str:

@@ -5,6 +5,10 @@ See https://owasp.org/www-community/attacks/CSV_Injection.
 
 import re
 
+#: For a quick test on UTF-8: text that starts with one of these, and has no break, is unchanged.
+SAFE_STARTS = bytes(byte for byte in range(0x21, 0x7F) if byte not in b'"-=+@')
+CELL_BREAKS = b",;\t\r\n"
+
 _SIGN = r"""[\s"\0]*+[-=+@－＝＋＠]"""
 _NOT_A_NUMBER = r"(?!-[0-9]++(?:\.[0-9]++)?+(?:;|\Z))"
 _FORMULA_START = re.compile(

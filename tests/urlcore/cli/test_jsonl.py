@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -63,3 +65,16 @@ def test_a_key_may_be_nested_or_have_a_dot_in_it(run, refusal):
     replaced = run("--column=meta.url", "--replace", input=given)
     assert replaced.out == given.replace("\\/.\\/a", "/a").replace("/./b", "/b")
     assert "'list', 'meta.n', 'meta.url'" in refusal("--column=meta.link", input=given)
+
+
+def test_replace_leaves_an_object_that_has_the_key_twice(run):
+    line = '{"url":"/./a","n":1,"url":"/./b"}\n'
+    result = run("--column=url", "--replace", input=line)
+    assert (result.status, result.out) == (1, line) and "occurs twice" in result.err
+
+
+def test_a_url_or_a_base_that_is_not_a_string_has_its_code(run):
+    lines = '{"u":7,"p":null}\n{"u":"/a","p":[]}\n'
+    result = run("--column=u", "--base-column=p", "--add=why_invalid", input=lines)
+    codes = [json.loads(line)["why_invalid"] for line in result.out.splitlines()]
+    assert codes == ["not-text", "bad-base"] and "the value of 'p' is not a string" in result.err

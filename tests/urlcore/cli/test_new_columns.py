@@ -154,10 +154,10 @@ def test_without_quoting_a_value_cannot_start_a_cell_or_a_row(run):
         ("n,url\n1,http://a.com:81,x\n", "1,http://a.com:81,x"),
         ('n,url\n1,"http://a:b",c@d\n', '1,"http://***",***d'),
         ('{"url":"/a"}\n{"url":"http://b:secret\\u0040a.com"\n', '{"url":"http://***a.com"'),
-        ('{"url":"ws://a:1","to":"a@b","url":"/"}\n', '{"url":"ws://a:1","to":"a@b","url":null}'),
+        ('{"url":"ws://a:1","to":"a@b","url":"/"}\n', '{"url":"ws://a:1","to":"a@b","url":"/"}'),
         ('{"url":"/a"}\n{"url":"http:\\/\\/bob:secret@a.com",\n', '{"url":"http:\\/\\/***a.com",'),
         ('{"url":"/a"}\n{"url":"http://bob:secr\n', '{"url":"http://***'),
-        ('{"url":"http://bob:secret@a.com","url":"/a"}\n', '{"url":"http://***a.com","url":null}'),
+        ('{"url":"http://bob:secret@a.com","url":"/a"}\n', '{"url":"http://***a.com","url":"/a"}'),
     ],
 )
 def test_a_malformed_row_is_kept_without_its_password(run, table, expected):
@@ -196,3 +196,25 @@ def test_only_the_fields_to_keep_stay_and_param_still_sees_the_others(convert, f
     rows = [{"url": "/?Token=1&ab=2&id=7"}]
     written, _ = convert(rows, "--column=url", "--replace", "--param=Token", *flags)
     assert written == [{"url": f"/{query}", "Token": "1"}]
+
+
+@pytest.mark.parametrize("flags", [[], ["--base=http://a.com/"]])
+def test_an_empty_string_is_no_url(convert, flags):
+    rows = [{"n": "1", "url": url} for url in ("", " \t", None)]
+    written, result = convert(rows, "--column=url", "--add=why_invalid", *flags)
+    assert {(row["canonical"], row["why_invalid"]) for row in written} == {(None, None)}
+    assert result.status == 0 and "3 rows with no URL" in result.err
+
+
+def test_an_empty_base_is_no_base(convert):
+    pairs = [("http://a.com/", "x"), ("", "HTTP://B.com"), ("", "x"), ("http://a.com/", "y")]
+    rows = [{"page": page, "url": url} for page, url in pairs]
+    written, result = convert(rows, "--column=url", "--base-column=page", "--replace")
+    expected = ["http://a.com/x", "http://b.com/", None, "http://a.com/y"]
+    assert [row["url"] for row in written] == expected and "'x': it has no scheme" in result.err
+
+
+def test_param_sees_a_dropped_field_that_comes_from_the_base(convert):
+    flags = ["--base=http://a.com/?id=1&x=2", "--drop-params=id", "--param=id", "--replace"]
+    written, _ = convert([{"url": "#top"}], "--column=url", *flags)
+    assert written == [{"url": "http://a.com/?x=2#top", "id": "1"}]

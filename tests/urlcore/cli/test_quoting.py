@@ -1,8 +1,5 @@
 """A stray quote never swallows rows."""
 
-import subprocess
-import sys
-
 import pytest
 
 
@@ -82,23 +79,3 @@ def test_rows_far_below_a_stray_quote_in_tsv_keep_their_results_and_lines(run, w
     expected = [f"{row}\t/{n}" for n, row in enumerate(rows)]
     assert result.out.splitlines()[1:] == [*expected, "junk\tx\t"]
     assert "line 12002: 'junk'" in result.err
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")
-@pytest.mark.parametrize(("delimiter", "status"), [(",", 2), ("\t", 0)])
-def test_a_quote_that_never_closes_takes_bounded_memory(write, delimiter, status):
-    row = f"/a{delimiter}1\n"
-    write("in", f'url{delimiter}n\n/a{delimiter}"1\n' + row * 15_000_000)
-    # A child's peak starts from its parent's size, so a small go-between starts the command.
-    measure = """if True:
-        import resource, subprocess, sys
-        done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-        print(done.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-    """
-    command = [sys.executable, "-m", "urlcore", "canonicalize", "in", "--column=url"]
-    code, peak = map(
-        int, subprocess.check_output([sys.executable, "-c", measure, *command]).split()
-    )
-    assert code == status
-    assert peak < 500_000

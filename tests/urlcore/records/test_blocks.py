@@ -13,6 +13,19 @@ def kernels(core):
     return core._backend.core
 
 
+def values(kernels, given):
+    column = kernels.Values(len(given))
+    for row, text in enumerate(given):
+        column.put(row, text.encode())
+    return column
+
+
+def texts(column):
+    """False stands for a value that is not a string."""
+    found = map(column.get, range(len(column)))
+    return [v if v is None else v != b"\xff" and v.decode(errors="surrogatepass") for v in found]
+
+
 def csv_rows(text, delimiter):
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
 
@@ -36,9 +49,12 @@ def test_any_text_is_split_and_written_as_csv_does_it(kernels, read, written):
         assert [at in block.faults() for at in range(len(rows))] == overfull
         assert block.counts() == (len(rows), 0, len(text.encode().splitlines()))
         pairs = list(zip(rows, overfull, strict=True))
-        assert block.values(0) == [None if bad or not r[1].strip() else r[1] for r, bad in pairs]
+        assert texts(block.values(0)) == [
+            None if bad or not r[1].strip() else r[1] for r, bad in pairs
+        ]
         new = f'"{written}é\n'
-        out = b"".join(block.write([[new] * len(rows)], [["+"] * len(rows)], None)).decode()
+        replacing, added = (values(kernels, [text] * len(rows)) for text in (new, "+"))
+        out = b"".join(block.write([replacing], [added], None)).decode()
         assert csv_rows(out, written) == [
             [*row[:3], "+", *row[3:]] if bad else [row[0], new, row[2], "+"] for row, bad in pairs
         ]
@@ -72,8 +88,15 @@ def test_any_line_is_read_and_written_as_json_does_it(kernels):
     block = kernels.JsonBlock("\n".join(lines).encode(), ["u", "é.a"], ['n"'], b"\0")
     block.split(True)
     new = ['"\\/\x01\né😀'] * len(lines)
-    written = b"".join(block.write([new], [new], None)).decode().split("\n")
-    faults, found = block.faults(), list(zip(block.values(0), block.values(1), strict=True))
+    written = (
+        b"".join(block.write([values(kernels, new)], [values(kernels, new)], None))
+        .decode()
+        .split("\n")
+    )
+    faults, found = (
+        block.faults(),
+        list(zip(texts(block.values(0)), texts(block.values(1)), strict=True)),
+    )
     for row, line in enumerate(lines):
         try:
             members = json.loads(line, strict=False)
@@ -102,4 +125,4 @@ def test_results_of_the_wrong_length_are_refused(kernels):
     block = kernels.JsonBlock(b"{}\n{}\n", ["u"], ["c"], b"\0")
     block.split(False)
     with pytest.raises(ValueError, match="do not fit"):
-        block.write([], [["one"]], None)
+        block.write([], [kernels.Values(1)], None)

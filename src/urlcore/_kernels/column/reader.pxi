@@ -135,6 +135,15 @@ cpdef Rows object_rows(list values, Index start=0, Index end=-1):
     return rows
 
 
+cdef Rows packed_rows(ByteVector text, IndexVector offsets, ByteVector validity):
+    cdef Rows rows = Rows.__new__(Rows)
+    rows.layout = WIDE_OFFSETS if sizeof(Index) == 8 else NARROW_OFFSETS
+    rows.array, rows.count, rows.encoded_row = (text, offsets, validity), offsets.size - 1, -1
+    rows.validity, rows.entries = validity.data, <Bytes>offsets.data
+    rows.data, rows.data_size, rows.is_binary = text.data, text.size, True
+    return rows
+
+
 cdef (Bytes, Index) encoded_text(Rows rows, Index row, PyObject* value) noexcept nogil:
     if row != rows.encoded_row:
         encode_object(rows.encoded, value, 0, text_length(value), False)

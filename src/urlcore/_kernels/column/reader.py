@@ -5,7 +5,7 @@ from typing import Any
 
 from urlcore._arrow_binary import checked_binary
 from urlcore._kernels.base.spans import Buffer, Bytes, ByteSet, Flag, Index, copy, skip_far
-from urlcore._kernels.base.vectors import Indexes
+from urlcore._kernels.base.vectors import ByteVector, Indexes, IndexVector
 from urlcore._kernels.bridge.inputs import ABSENT, NOT_TEXT, prepared_value
 from urlcore._kernels.url.canonical import MAX_URL_SIZE
 from urlcore._kernels.url.fast_path import is_plain_url
@@ -42,6 +42,15 @@ def object_rows(values: list[object], start: Index = 0, end: Index = -1) -> Rows
     """A copy of the list, or of a slice of it."""
     values = values[start : None if end < 0 else end]
     return Rows([value if type(value) is str else prepared_value(value) for value in values])
+
+
+def packed_rows(text: ByteVector, offsets: IndexVector, validity: ByteVector) -> Rows:
+    """Rows that a kernel has laid out as Arrow does. They share its memory."""
+    values: list[object] = [None] * (offsets.size - 1)
+    for row in range(len(values)):
+        if validity.data[row >> 3] >> (row & 7) & 1:
+            values[row] = bytes(text.data[offsets.data[row] : offsets.data[row + 1]])
+    return Rows(values)
 
 
 def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:

@@ -20,7 +20,7 @@ if not cython.compiled:
     )
     from urlcore._kernels.base.utf8 import is_utf8
     from urlcore._kernels.base.vectors import ByteVector, Indexes, IndexVector
-    from urlcore._kernels.column.reader import Rows, object_rows, row_text
+    from urlcore._kernels.records.values import Values, mark_value, value_span
 
 # A row's entry holds these numbers, and then the start and the end of each wanted value.
 ENTRY_START = cython.declare(Index, 0)
@@ -42,6 +42,7 @@ NOT_AN_OBJECT = cython.declare(Index, 6)
 REPEATED_KEY = cython.declare(Index, 7)
 
 WITHIN_LINE = cython.declare(ByteSet, byte_set(all_but(b"\r\n")))
+WHITE_SPACE_IN_CELL = cython.declare(ByteSet, byte_set(b" \t\r\n"))
 
 
 @cython.cclass
@@ -58,6 +59,7 @@ class RecordBlock:
     blank: ByteSet  # A row that has only these bytes is blank.
 
     entries: IndexVector
+    done: Index  # How many bytes were split.
     count: Index
     line: Index
     blanks: Index
@@ -76,13 +78,13 @@ class RecordBlock:
         self.wanted = wanted
         self.entries, self.faulty = IndexVector(), IndexVector()
         self.out, self.scratch = ByteVector(), ByteVector()
-        self.count = self.line = self.blanks = 0
+        self.done = self.count = self.line = self.blanks = 0
         self.is_out_of_memory = False
 
-    def split(self, keeps_blanks: Flag) -> tuple[int, str]:
+    def split(self, keeps_blanks: Flag, most_rows: Index = -1) -> tuple[int, str]:
         """Give how many bytes were split, and the fault that stopped it before the end, if any."""
         with cython.nogil:
-            done = split_records(self, keeps_blanks)
+            done = self.done = split_records(self, keeps_blanks, most_rows)
         check_record_memory(self)
         return done, FAULT_NAMES[self.fault] if done < self.size else ""
 
@@ -109,25 +111,21 @@ class RecordBlock:
                 return True
         return False
 
-    def values(self, place: Index) -> list[object]:
-        """One of the wanted values, from every row. It is None in a faulty row."""
+    def values(self, place: Index) -> Values:
+        """One of the wanted values, from every row. It is null in a faulty row."""
         if not 0 <= place < self.wanted:
             raise IndexError("no such value")
-        values: list[object] = [None] * self.count
-        entries, faulty = self.entries.data, self.faulty.data
-        next_fault: Index = 0
-        for row in range(self.count):
-            at = value_at(self, row, place)
-            if next_fault < self.faulty.size and faulty[next_fault] == row:
-                next_fault += 2
-            elif entries[at] != NO_VALUE:
-                style = entries[row_entry(self, row) + ENTRY_STYLE]
-                values[row] = self.read_value(entries[at], entries[at + 1], style)
+        values = Values(self.count)
+        # No value is longer than its text in the block, so `read_value` need not make room.
+        if not values.text.reserve(self.done):
+            raise MemoryError
+        with cython.nogil:
+            read_values(self, place, values)
         check_record_memory(self)
         return values
 
     def write(self, replacing: list[Any], added: list[Any], keep: bytes | None) -> list[bytes]:
-        """The rows with their results, each of which is a list of `str` or None.
+        """The rows with their results, each of which is `Values`.
 
         The first of `replacing` takes the place of the first wanted value, and so on. `keep` has a
         zero for each row to leave out. Every second piece of the text is one faulty row.
@@ -135,7 +133,9 @@ class RecordBlock:
         keep = b"\1" * self.count if keep is None else keep
         if len(replacing) > self.wanted or {*map(len, [keep, *replacing, *added])} != {self.count}:
             raise ValueError("the results do not fit the rows")
-        self.results = [object_rows(list(column)) for column in replacing + added]
+        self.results = replacing + added
+        if {*map(type, self.results)} - {Values}:
+            raise TypeError("a result is not Values")
         self.replaced, self.result_count = len(replacing), len(self.results)
         cuts, flags = IndexVector(), view(keep)
         with cython.nogil:
@@ -156,8 +156,11 @@ class RecordBlock:
         return end
 
     @cython.cfunc
-    def read_value(self, i: Index, end: Index, style: Index) -> object:
-        return None
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read_value(self, out: ByteVector, i: Index, end: Index, style: Index) -> Flag:
+        """Append the value's text. False means that it is null."""
+        return False
 
     @cython.cfunc
     @cython.nogil
@@ -233,11 +236,14 @@ def next_line(data: Bytes, end: Index, size: Index) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def split_records(records: RecordBlock, keeps_blanks: Flag) -> Index:
+def split_records(records: RecordBlock, keeps_blanks: Flag, most_rows: Index) -> Index:
     data, size = records.data, records.size
     is_all_utf8 = is_utf8(data, 0, size)
     i: Index = 0
     while i < size and not records.is_out_of_memory:
+        records.fault = 0
+        if records.count == most_rows:
+            break
         if not records.entries.reserve(row_entry(records, records.count + 1)):
             records.is_out_of_memory = True
             break
@@ -245,7 +251,6 @@ def split_records(records: RecordBlock, keeps_blanks: Flag) -> Index:
         if not keeps_blanks and skip_many(data, i, end, records.blank) == end:
             records.blanks += 1
         else:
-            records.fault = 0
             forget_values(records)
             end = records.read_row(i, end)
             if end < 0:
@@ -270,10 +275,27 @@ def split_records(records: RecordBlock, keeps_blanks: Flag) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def read_values(records: RecordBlock, place: Index, values: Values) -> Flag:
+    entries, faulty = records.entries.data, records.faulty.data
+    next_fault: Index = 0
+    for row in range(records.count):
+        at, start = value_at(records, row, place), values.text.size
+        if next_fault < records.faulty.size and faulty[next_fault] == row:
+            next_fault += 2
+        elif entries[at] != NO_VALUE:
+            style = entries[row_entry(records, row) + ENTRY_STYLE]
+            if records.read_value(values.text, entries[at], entries[at + 1], style):
+                mark_value(values, row, start)
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def write_records(records: RecordBlock, keep: Bytes, cuts: IndexVector) -> Flag:
     """`cuts` gets the ends of the pieces that `write` gives."""
     records.out.size = 0
-    fits: Flag = records.out.reserve(2 * records.size) and cuts.push(0)
+    fits: Flag = records.out.reserve(2 * records.done) and cuts.push(0)
     next_fault: Index = 0
     for row in range(records.count):
         fault: Index = 0
@@ -294,9 +316,9 @@ def write_records(records: RecordBlock, keep: Bytes, cuts: IndexVector) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def result_of(records: RecordBlock, column: Index, row: Index) -> tuple[Bytes, Index]:
-    """A result's bytes and their number, which is negative for a null."""
-    return row_text(cython.cast(Rows, item_at(records.results, column)), row)
+def result_of(records: RecordBlock, column: Index, row: Index) -> tuple[Bytes, Index, Index]:
+    """A null ends before it starts."""
+    return value_span(cython.cast(Values, item_at(records.results, column)), row)
 
 
 @cython.cfunc

@@ -17,8 +17,7 @@ if not cython.compiled:
         skip_many,
         view,
     )
-    from urlcore._kernels.base.strings import utf8_text
-    from urlcore._kernels.base.vectors import IndexVector
+    from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.records.block import (
         AMBIGUOUS_QUOTE,
         ENTRY_END,
@@ -27,6 +26,7 @@ if not cython.compiled:
         MISPLACED_QUOTE,
         OVERFULL_ROW,
         UNCLOSED_QUOTE,
+        WHITE_SPACE_IN_CELL,
         WITHIN_LINE,
         RecordBlock,
         emit,
@@ -41,9 +41,7 @@ if not cython.compiled:
 
 # The bits of a row's style.
 HAS_QUOTING = cython.declare(Index, 1)
-HAS_EVERY_CELL = cython.declare(Index, 2)  # It has just as many cells as the header.
-
-WHITE_SPACE_IN_CELL = cython.declare(ByteSet, byte_set(b" \t\r\n"))
+ONE_CELL = cython.declare(cython.const[Index], 2)  # The bits from here up count its cells.
 
 
 @cython.final
@@ -116,6 +114,11 @@ class DelimitedBlock(RecordBlock):
         for column in columns:
             self.is_out_of_memory |= not self.columns.push(column)
 
+    def cells(self, row: Index) -> int:
+        if not 0 <= row < self.count:
+            raise IndexError("no such row")
+        return self.entries.data[row_entry(self, row) + ENTRY_STYLE] // ONE_CELL
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
@@ -130,12 +133,17 @@ class DelimitedBlock(RecordBlock):
         return stop
 
     @cython.cfunc
-    def read_value(self, i: Index, end: Index, style: Index) -> object:
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read_value(self, out: ByteVector, i: Index, end: Index, style: Index) -> Flag:
         """A cell with nothing but white space is these formats' null."""
         data, i, end = cell_value(self, i, end, style & HAS_QUOTING)
-        if skip_many(data, i, end, WHITE_SPACE_IN_CELL) == end:
-            return None
-        return utf8_text(data, i, end)
+        if i == end or (
+            data[i] <= ord(" ") and skip_many(data, i, end, WHITE_SPACE_IN_CELL) == end
+        ):
+            return False
+        out.size = copy(out.data, out.size, data, i, end)
+        return True
 
     @cython.cfunc
     @cython.nogil
@@ -146,7 +154,8 @@ class DelimitedBlock(RecordBlock):
         i, end = entries[at + ENTRY_START], entries[at + ENTRY_END]
         style = entries[at + ENTRY_STYLE]
         has_quoting: Flag = style & HAS_QUOTING != 0
-        if style & HAS_EVERY_CELL and not (self.replaced or self.dialect.changes_delimiter):
+        is_full: Flag = style // ONE_CELL == self.width
+        if is_full and not (self.replaced or self.dialect.changes_delimiter):
             emit(self, self.data, i, end)
         else:
             for column in range(self.width):
@@ -260,7 +269,7 @@ def read_cells(table: DelimitedBlock, start: Index, first_end: Index, has_quotin
             note_value(table, wanted_place(table, cells), i, stop)
         cells += 1
         i = stop + table.delimiter_size
-    note_style(table, has_quoting * HAS_QUOTING | (cells == table.width) * HAS_EVERY_CELL)
+    note_style(table, has_quoting * HAS_QUOTING | cells * ONE_CELL)
     if end == first_end and not (cells < table.width and table.dialect.is_tsv):
         return end
 
@@ -375,8 +384,8 @@ def emit_cell(table: DelimitedBlock, data: Bytes, i: Index, end: Index) -> Flag:
 @cython.nogil
 @cython.exceptval(check=False)
 def emit_result_cell(table: DelimitedBlock, column: Index, row: Index) -> Flag:
-    data, size = result_of(table, column, row)
-    return size <= 0 or emit_cell(table, data, 0, size)
+    data, i, end = result_of(table, column, row)
+    return end <= i or emit_cell(table, data, i, end)
 
 
 @cython.cfunc

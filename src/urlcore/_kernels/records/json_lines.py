@@ -14,12 +14,11 @@ if not cython.compiled:
         byte_set,
         compare,
         equal,
-        find,
         skip,
         starts_with,
         view,
     )
-    from urlcore._kernels.base.strings import utf8_text
+    from urlcore._kernels.base.vectors import ByteVector
     from urlcore._kernels.column.reader import Rows, object_rows, row_text
     from urlcore._kernels.records.block import (
         ENTRY_END,
@@ -43,6 +42,7 @@ if not cython.compiled:
         skip_json_string,
         unescape_json,
     )
+    from urlcore._kernels.records.values import NOT_A_STRING_BYTE
 
 DEEPEST_JSON = 256
 DEEPEST_NESTING = cython.declare(Index, DEEPEST_JSON)
@@ -63,23 +63,23 @@ JSON_NULL = cython.declare(Bytes, b"null")
 class JsonBlock(RecordBlock):
     """Objects, in which the values at `paths` are wanted. A path is keys joined by dots.
 
-    The added results get `names`. `numeric` has a 1 for each of them that is not to be quoted.
+    The added results get `names`. `raw` has a 1 for each of them that is JSON already.
     """
 
     paths: Rows
     names: Rows
-    numeric: bytes
-    is_numeric: Bytes
+    raw: bytes
+    is_raw: Bytes
     style: Index
 
-    def __init__(self, block: bytes, paths: list[Any], names: list[Any], numeric: bytes) -> None:
-        if len(numeric) != len(names):
-            raise ValueError("numeric needs a byte for each name")
+    def __init__(self, block: bytes, paths: list[Any], names: list[Any], raw: bytes) -> None:
+        if len(raw) != len(names):
+            raise ValueError("raw needs a byte for each name")
         RecordBlock.__init__(self, block, len(paths))
         self.blank = JSON_SPACES
         self.paths = object_rows([path.encode() for path in paths])
         self.names = object_rows([name.encode() for name in names])
-        self.numeric, self.is_numeric = numeric, view(numeric)
+        self.raw, self.is_raw = raw, view(raw)
 
     @cython.cfunc
     @cython.nogil
@@ -98,23 +98,23 @@ class JsonBlock(RecordBlock):
         return end
 
     @cython.cfunc
-    def read_value(self, i: Index, end: Index, style: Index) -> object:
-        """A value that is neither a string nor a null is given as False."""
-        if self.data[i] != ord('"'):
-            is_null = equal(self.data, i, end, b"null") or equal(self.data, i, end, b"NaN")
-            return None if is_null else False
-        if find(self.data, i, end, ord("\\")) == end:
-            return utf8_text(self.data, i + 1, end - 1)
-        if not self.scratch.reserve(end - i):
-            raise MemoryError
-        size = unescape_json(self.scratch.data, 0, self.data, i + 1, end - 1)
-        return utf8_text(self.scratch.data, 0, size)
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read_value(self, out: ByteVector, i: Index, end: Index, style: Index) -> Flag:
+        if self.data[i] == ord('"'):
+            out.size = unescape_json(out.data, out.size, self.data, i + 1, end - 1)
+            return True
+        if equal(self.data, i, end, b"null") or equal(self.data, i, end, b"NaN"):
+            return False
+        out.data[out.size] = NOT_A_STRING_BYTE
+        out.size += 1
+        return True
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def write_row(self, row: Index, fault: Index) -> Flag:
-        """A line that is no object is copied as it is."""
+        """A line that is no object is copied as it is. Of a key given twice, both values stay."""
         entries, at = self.entries.data, row_entry(self, row)
         i, end = entries[at + ENTRY_START], entries[at + ENTRY_END]
         style = entries[at + ENTRY_STYLE]
@@ -122,7 +122,7 @@ class JsonBlock(RecordBlock):
             return emit(self, self.data, i, end)
         while self.data[end - 1] != ord("}"):
             end -= 1
-        place = next_replaced(self, row, i)
+        place = -1 if fault == REPEATED_KEY else next_replaced(self, row, i)
         while place >= 0:
             emit(self, self.data, i, entries[value_at(self, row, place)])
             emit_json_result(self, place, row, False)
@@ -133,9 +133,9 @@ class JsonBlock(RecordBlock):
             if added or style & HAS_MEMBERS:
                 emit_separator(self, ord(","), style)
             name, size = row_text(self.names, added)
-            emit_json_string(self, name, size)
+            emit_json_string(self, name, 0, size)
             emit_separator(self, ord(":"), style)
-            emit_json_result(self, self.replaced + added, row, self.is_numeric[added] != 0)
+            emit_json_result(self, self.replaced + added, row, self.is_raw[added] != 0)
         return emit_byte(self, ord("}"))
 
 
@@ -308,8 +308,8 @@ def emit_separator(lines: JsonBlock, separator: Index, style: Index) -> Flag:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def emit_json_result(lines: JsonBlock, column: Index, row: Index, is_number: Flag) -> Flag:
-    data, size = result_of(lines, column, row)
-    if size < 0:
+def emit_json_result(lines: JsonBlock, column: Index, row: Index, is_raw: Flag) -> Flag:
+    data, i, end = result_of(lines, column, row)
+    if end < i:
         return emit(lines, JSON_NULL, 0, 4)
-    return emit(lines, data, 0, size) if is_number else emit_json_string(lines, data, size)
+    return emit(lines, data, i, end) if is_raw else emit_json_string(lines, data, i, end)

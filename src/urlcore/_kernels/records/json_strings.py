@@ -1,5 +1,7 @@
 """JSON's strings: https://www.rfc-editor.org/rfc/rfc8259#section-7"""
 
+from typing import Any
+
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
@@ -15,8 +17,13 @@ if not cython.compiled:
         find,
         skip_many,
         skip_some,
+        view,
     )
-    from urlcore._kernels.records.block import RecordBlock, emit, emit_byte
+    from urlcore._kernels.base.vectors import ByteVector
+    from urlcore._kernels.column.cells import NULL_CELL
+    from urlcore._kernels.column.lists import Lists, Strings, string_start
+    from urlcore._kernels.records.block import RecordBlock
+    from urlcore._kernels.records.values import Values, mark_value
 
 # Control characters are read as they are, as `json.loads(strict=False)` reads them.
 WITHIN_STRING = cython.declare(ByteSet, byte_set(all_but(b'"\\')))
@@ -24,7 +31,7 @@ NEEDS_NO_ESCAPE = cython.declare(ByteSet, byte_set(all_but(b'"\\' + bytes(range(
 ESCAPE_LETTERS = cython.declare(Bytes, b'"\\/bfnrt')
 ESCAPED_BYTES = cython.declare(Bytes, b'"\\/\b\f\n\r\t')
 SHORT_ESCAPES = cython.declare(Index, 8)
-CONTROL_ESCAPE = cython.declare(Bytes, b"u00")
+CONTROL_ESCAPE = cython.declare(Bytes, b"\\u00")
 LOWER_HEX_DIGITS = cython.declare(Bytes, b"0123456789abcdef")
 
 
@@ -90,20 +97,65 @@ def unescape_json(out: Buffer, size: Index, data: Bytes, i: Index, end: Index) -
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def emit_json_string(records: RecordBlock, data: Bytes, size: Index) -> Flag:
-    emit_byte(records, ord('"'))
-    i: Index = 0
+def append_json_string(out: ByteVector, data: Bytes, i: Index, end: Index) -> Flag:
+    """False means that memory ran out."""
+    if not out.reserve(out.size + 6 * (end - i) + 2):
+        return False
+    text, size = out.data, out.size + 1
+    text[out.size] = ord('"')
     while True:
-        stop = skip_many(data, i, size, NEEDS_NO_ESCAPE)
-        emit(records, data, i, stop)
-        if stop == size:
-            return emit_byte(records, ord('"'))
-        emit_byte(records, ord("\\"))
+        stop = skip_many(data, i, end, NEEDS_NO_ESCAPE)
+        size = copy(text, size, data, i, stop)
+        if stop == end:
+            text[size] = ord('"')
+            out.size = size + 1
+            return True
         short_form = find(ESCAPED_BYTES, 0, SHORT_ESCAPES, data[stop])
         if short_form < SHORT_ESCAPES:
-            emit_byte(records, ESCAPE_LETTERS[short_form])
+            text[size], text[size + 1] = ord("\\"), ESCAPE_LETTERS[short_form]
         else:
-            emit(records, CONTROL_ESCAPE, 0, 3)
-            emit_byte(records, LOWER_HEX_DIGITS[data[stop] >> 4])
-            emit_byte(records, LOWER_HEX_DIGITS[data[stop] & 15])
+            size = copy(text, size, CONTROL_ESCAPE, 0, 4)
+            text[size] = LOWER_HEX_DIGITS[data[stop] >> 4]
+            text[size + 1] = LOWER_HEX_DIGITS[data[stop] & 15]
+        size += 2
         i = stop + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def emit_json_string(records: RecordBlock, data: Bytes, i: Index, end: Index) -> Flag:
+    if not append_json_string(records.out, data, i, end):
+        records.is_out_of_memory = True
+    return True
+
+
+@cython.cfunc
+def lists_as_json(lists: Lists, record: Any) -> Values:
+    """Each row as an array of objects. Their keys are the `record`'s names, and none is null."""
+    keys = [f'{"," if at else "{"}"{name}":'.encode() for at, name in enumerate(record._fields)]
+    values = Values(lists.cells.size)
+    out = values.text
+    fits: Flag = True
+    first: Index = 0
+    for row in range(values.count):
+        if lists.cells.data[row] == NULL_CELL:
+            continue
+        start, last = out.size, first + lists.cells.data[row]
+        fits &= out.append(view(b"["), 0, 1)
+        for item in range(first, last):
+            for place in range(lists.width):
+                key: bytes = keys[place]
+                field: Strings = lists.fields[place]
+                fits &= out.append(view(key), 0, len(key))
+                fits &= append_json_string(
+                    out, field.text.data, string_start(field, item), field.ends.data[item]
+                )
+            fits &= out.append(view(b"},"), 0, 2 if item + 1 < last else 1)
+        fits &= out.append(view(b"]"), 0, 1)
+        mark_value(values, row, start)
+        first = last
+    if not fits:
+        raise MemoryError
+    return values

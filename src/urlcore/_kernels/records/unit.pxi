@@ -1,5 +1,6 @@
 # This folder's part of the compiled core. A file comes after those that it uses.
 
+include "values.py"
 include "block.py"
 include "delimited.py"
 include "json_strings.py"

@@ -229,6 +229,10 @@ def apply_edits(parser: Parser) -> Index:
             parser.rules.schemes, parser.text, parser.start, colon
         ):
             return fail(parser, b"bad-scheme: its scheme is not one of those allowed by schemes=")
+    if parser.saves_query:
+        parser.whole_query.size = 0
+        if not parser.whole_query.append(parser.text, parser.query, parser.fragment):
+            return run_out_of_memory(parser)
     if parser.rules.drop_fragment:
         parser.changed |= parser.fragment < parser.end
         parser.end = parser.fragment
@@ -282,7 +286,7 @@ def parse_base(parser: Parser, data: Bytes, size: Index) -> Flag:
         return False
     # What the options drop from the base is dropped once here, and not again for each reference.
     drop_userinfo(parser)
-    if drop_fields(parser) < 0:
+    if not parser.saves_query and drop_fields(parser) < 0:
         return False
     if not parser.base_text.append(parser.text, parser.start, parser.end):
         return run_out_of_memory(parser) >= 0

@@ -50,6 +50,8 @@ class Parser(Serialised):
     is_padded: Flag  # Whether the input is. Only the fast path reads one that is not.
     # Unless this is set, a result's `query` and `fragment` may be left at its `end`.
     needs_query: Flag
+    saves_query: Flag  # Copy the query, with its `?`, to `whole_query` before any option edits it.
+    whole_query: ByteVector
     source: bytes  # Keeps alive an input that had to be converted.
     encoded: ByteVector  # An input that was not ASCII, or that was put together from pieces.
 
@@ -90,6 +92,8 @@ class Parser(Serialised):
         self.rules = rules
         self.needs_query = rules.needs_query
         self.has_base = self.reading_base = self.changed = self.is_padded = self.fatal = False
+        self.saves_query = False
+        self.whole_query = ByteVector()
         self.inherited = 0
         self.base_value = self.error = None
         self.base = Serialised()

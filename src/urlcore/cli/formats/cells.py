@@ -2,21 +2,25 @@
 
 import re
 
-from urlcore.files.spreadsheet import without_formulas
+from urlcore._backend import core
+from urlcore.files.spreadsheet import CELL_BREAKS, SAFE_STARTS, without_formulas
+
+_UNSAFE_STARTS = bytes(set(range(256)).difference(SAFE_STARTS))
 
 
-def guarded_cells(texts: list[str | None]) -> list[str | None]:
+def guard_formulas(values: core.Values) -> None:
     """Put `'` before each value, or piece of one, that a spreadsheet would run."""
-    return [text and without_formulas(text) for text in texts]
+    for row in values.rows_holding(_UNSAFE_STARTS, CELL_BREAKS):
+        text = (values.get(row) or b"").decode()
+        values.put(row, without_formulas(text).encode())
 
 
-def without_breaks(texts: list[str | None], delimiter: str) -> list[str | None]:
+def escape_breaks(values: core.Values, delimiter: str) -> None:
     """Percent-encode what would end a cell in a file that has no quoting."""
-    breaks = re.compile(f"[\r\n{re.escape(delimiter)}]")
-    if not breaks.search("".join(filter(None, texts))):
-        return texts
-    return [text and breaks.sub(lambda found: _escaped(found[0]), text) for text in texts]
+    breaks = re.compile(rb"[\r\n]|" + re.escape(delimiter.encode()))
+    for row in values.rows_holding(b"", b"\r\n" + delimiter.encode()[:1]):
+        values.put(row, breaks.sub(_escaped, values.get(row) or b""))
 
 
-def _escaped(character: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in character.encode())
+def _escaped(found: re.Match[bytes]) -> bytes:
+    return b"".join(b"%%%02X" % byte for byte in found[0])

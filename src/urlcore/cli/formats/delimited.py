@@ -1,8 +1,5 @@
 """CSV and TSV. A row is copied as it was written, and its results are put after it."""
 
-import csv
-import io
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,7 +7,8 @@ from typing import Any, BinaryIO, TypeVar
 
 from urlcore._backend import core
 from urlcore.cli.conversion import Conversion, Results
-from urlcore.cli.formats.cells import guarded_cells, without_breaks
+from urlcore.cli.formats.blocks import small_blocks
+from urlcore.cli.formats.cells import escape_breaks, guard_formulas
 from urlcore.cli.formats.columns import check_new_names, loosely, other_columns, position
 from urlcore.cli.formats.header import Header, find_header
 from urlcore.cli.formats.names import named_format
@@ -20,13 +18,13 @@ from urlcore.cli.sources import LONGEST_LINE, Source
 
 _Item = TypeVar("_Item")
 
-_LARGE_BLOCK = 1 << 20
-_LINE_END = re.compile(rb"\r\n?|\n")
+_LONG_ROW = 1 << 16
 _DELIMITERS = ",;\t|"
 _NOT_CLOSED = (
     'a quoted value is not closed properly; close it, and write each " inside it as "",'
     " or pass --quoting none if quotes in this file are ordinary text"
 )
+_TOO_LONG = f"a quoted value is not closed within {LONGEST_LINE >> 20} MiB, the limit for a row"
 _AMBIGUOUS = (
     'a value that starts with " runs on over what looks like other cells or whole rows; pass'
     " --quoting none if quotes in this file are ordinary text, or --quoting standard if not"
@@ -60,7 +58,7 @@ class Delimited(TextTable):
             base_place = wanted.index(base)
         check_new_names(header.names, job)
         first_line = self._write_header(header, dialect, wanted)
-        rows = self._split(chain([header.rest], blocks), dialect, wanted, first_line)
+        rows = self._split(source, chain([header.rest], blocks), dialect, wanted, first_line)
         for _ in self._convert(source, rows, lambda records: records, base_place, first_line):
             pass
 
@@ -86,63 +84,69 @@ class Delimited(TextTable):
             raise _bad_quotes(fault, header.lines_above + 1)
         if not self._names:
             self._names = header.names
-            names = [self._as_cells([new.name], is_canonical=True) for new in self._job.added]
+            names = [core.Values(1) for _ in self._job.added]
+            for cell, new in zip(names, self._job.added, strict=True):
+                cell.put(0, new.name.encode())
+                self._as_cells(cell, is_canonical=True)
             self._output.writelines(records.write([], names, None))
+            self._output.flush()
         elif list(map(loosely, header.names)) != list(map(loosely, self._names)):
             raise other_columns(header.names, self._names)
         return header.lines_above + lines + 1
 
     def _split(
-        self, blocks: Iterable[bytes], dialect: core.Dialect, wanted: list[int], line: int
+        self,
+        source: Source,
+        texts: Iterable[bytes],
+        dialect: core.Dialect,
+        wanted: list[int],
+        line: int,
     ) -> Iterator[core.RecordBlock]:
         """A row whose quoted value goes on past the end of a block waits for the next blocks."""
+        job, width = self._job, len(self._names)
+        growth = job.growth() + width
         waiting: list[bytes] = []
         again: deque[bytes | None] = deque()
         size = least = 0
-        for block in _taking_first(again, chain(blocks, [None])):
+        for block in _taking_first(again, chain(small_blocks(texts, growth), [None])):
             waiting.append(block or b"")
             size += len(waiting[-1])
             if block is not None and size < least:
                 continue
             text, longest = b"".join(waiting), 0 if block is None else LONGEST_LINE
-            if size > _LARGE_BLOCK and self._starts_with_stray_quote(text, wanted, longest):
-                # The rows that waited behind it would take too much memory as one block.
-                text, *rest = _first_line_and_blocks(text)
-                again.extendleft(reversed(rest if block is not None else [*rest, None]))
-                size, longest = len(text), 0
-            records = core.DelimitedBlock(text, dialect, len(self._names), wanted, longest)
-            done, fault = records.split(self._job.arguments.keep_blank_lines)
-            line, size = line + records.counts()[2], size - done
+            records = core.DelimitedBlock(text, dialect, width, wanted, longest)
+            # The rows that waited behind a long one could be too many for one block.
+            done, fault = records.split(job.arguments.keep_blank_lines, 1 if least else -1)
+            lines = records.counts()[2]
+            if least and size > LONGEST_LINE and lines == 1:
+                note = f"{_TOO_LONG}, so its quotes are read as text"
+                job.report.notes.append(f"{source.name}, line {line}: {note}")
+            line, size = line + lines, size - done
             if fault and (fault != "unclosed" or size > longest):
-                raise _bad_quotes(fault, line)
+                raise _bad_quotes(fault, line, size)
             yield records
             waiting = [text[done:]]
+            if size and not fault:
+                rest = [*small_blocks(waiting, growth), *[None] * (block is None)]
+                again.extendleft(reversed(rest))
+                waiting, size = [], 0
             # Each try reads the row from its start, so a long one is tried less and less often.
-            least = min(2 * size, LONGEST_LINE + 1) if size > 1 << 16 else 0
+            least = min(2 * size, LONGEST_LINE + 1) if size > _LONG_ROW else 0
 
-    def _starts_with_stray_quote(self, text: bytes, wanted: list[int], longest: int) -> bool:
-        """Whether the first row is one of TSV whose quotes will be read as text."""
-        if self._source_delimiter != "\t" or self._quoting != "auto":
-            return False
-        strict = core.Dialect("\t", "\t", "standard")
-        done, fault = core.DelimitedBlock(text, strict, len(self._names), wanted, 0).split(False)
-        return not done and bool(fault) and (fault != "unclosed" or len(text) > longest)
-
-    def _as_cells(self, texts: list[str | None], *, is_canonical: bool) -> list[str | None]:
+    def _as_cells(self, values: core.Values, *, is_canonical: bool) -> core.Values:
         if not is_canonical:  # A canonical URL starts with a letter or a slash.
-            texts = guarded_cells(texts)
+            guard_formulas(values)
         if self._quoting == "none" and self._delimiter == self._source_delimiter:
-            texts = without_breaks(texts, self._delimiter)
-        return texts
+            escape_breaks(values, self._delimiter)
+        return values
 
-    def _explain_fault(self, fault: str, text: bytes) -> str:
+    def _explain_fault(self, records: core.RecordBlock, row: int, fault: str) -> str:
+        assert isinstance(records, core.DelimitedBlock)
         width, delimiter = len(self._names), self._source_delimiter
-        lines, is_quoted = io.StringIO(text.decode(), newline=""), self._quoting != "none"
-        fields = next(csv.reader(lines, delimiter=delimiter, quotechar='"' if is_quoted else None))
         # A header of one column does not show which delimiter its file has.
         other_way = ", or name another delimiter with --delimiter" if width == 1 else ""
         return (
-            f"{len(fields)} fields where the header has {width};"
+            f"{records.cells(row)} fields where the header has {width};"
             f" a value that holds {delimiter!r} needs quotes{other_way}"
         )
 
@@ -157,8 +161,9 @@ class LinesAsTable(Delimited):
 
     def _replacing(self, records: core.RecordBlock, results: Results) -> list[Any]:
         """The lines were not cells before, so they must not become formulas either."""
-        lines: list[Any] = [] if self._job.arguments.replace else records.values(0)
-        return super()._replacing(records, results) or [guarded_cells(lines)]
+        if self._job.arguments.replace:
+            return super()._replacing(records, results)
+        return [self._as_cells(records.values(0), is_canonical=False)]
 
 
 def _taking_first(queue: deque[_Item], others: Iterable[_Item]) -> Iterator[_Item]:
@@ -169,15 +174,8 @@ def _taking_first(queue: deque[_Item], others: Iterable[_Item]) -> Iterator[_Ite
             yield queue.popleft()
 
 
-def _first_line_and_blocks(text: bytes) -> Iterator[bytes]:
-    start = least = 0
-    while start < len(text):
-        found = _LINE_END.search(text, start + least)
-        end = found.end() if found else len(text)
-        yield text[start:end]
-        start, least = end, _LARGE_BLOCK // 4
-
-
-def _bad_quotes(fault: str, line: int) -> BadInput:
-    cause = _NOT_CLOSED if fault in ("unclosed", "misquoted") else _AMBIGUOUS
+def _bad_quotes(fault: str, line: int, size: int = 0) -> BadInput:
+    cause = _AMBIGUOUS if fault == "ambiguous" else _NOT_CLOSED
+    if fault == "unclosed" and size > LONGEST_LINE:
+        cause = f"{_TOO_LONG}; pass --quoting none if quotes in this file are ordinary text"
     return BadInput(f"line {line}: {cause}")

@@ -9,6 +9,8 @@ from urlcore.cli.messages import BadInput
 from urlcore.cli.sources import LONGEST_LINE
 
 SEARCHED_LINES = 50
+# Splitting takes much memory, so below the first lines with text, a longer line ends the search.
+_LONG_LINE = 1 << 22
 
 
 class Header(NamedTuple):
@@ -37,6 +39,8 @@ def find_header(
     read: list[bytes] = []
     rows: list[_Row] = []
     while len(read) < SEARCHED_LINES and (block := next(blocks, b"")):
+        if rows and len(block) > _LONG_LINE:
+            break
         read += block.splitlines(keepends=True)
         lines = [line.decode(errors="replace") for line in read[:SEARCHED_LINES]]
         rows = [row for dialect in dialects for row in _rows(lines, dialect) if row.cells]

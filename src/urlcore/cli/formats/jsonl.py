@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from urlcore._backend import core
+from urlcore.cli.formats.blocks import small_blocks
 from urlcore.cli.formats.columns import name_taken, no_such_column
 from urlcore.cli.formats.text_table import TextTable
 from urlcore.cli.messages import BadInput
@@ -20,17 +21,18 @@ class JsonLines(TextTable):
         job, base = self._job, self._job.arguments.base_column
         keys = job.columns if base is None else [*job.columns, base]
         names = [new.name for new in job.added]
-        numeric = bytes(new.type != "string" for new in job.added)
+        raw = bytes(new.type != "string" for new in job.added)
 
         def split(block: bytes) -> core.RecordBlock:
-            records = core.JsonBlock(block, keys + names, names, numeric)
+            records = core.JsonBlock(block, keys + names, names, raw)
             records.split(job.arguments.keep_blank_lines)
             return records
 
+        blocks = small_blocks(_blocks(source), job.growth())
         unseen = list(range(len(keys)))
         example: dict[str, Any] | None = None
         rows_before, base_place = job.report.rows, None if base is None else len(job.columns)
-        for records in self._convert(source, _blocks(source), split, base_place, 1):
+        for records in self._convert(source, blocks, split, base_place, 1):
             for place, new in enumerate(job.added, len(keys)):
                 if records.has(place):
                     raise name_taken(new)
@@ -42,11 +44,11 @@ class JsonLines(TextTable):
             flag = "--base-column" if unseen[0] == base_place else "--column"
             raise no_such_column(keys[unseen[0]], list(_paths(example)), flag)
 
-    def _explain_fault(self, fault: str, text: bytes) -> str:
+    def _explain_fault(self, records: core.RecordBlock, row: int, fault: str) -> str:
         if fault == "repeat":
             return "the key of its URL occurs twice"
         try:
-            if not isinstance(_decode(text.decode()), dict):
+            if not isinstance(_decode(records.row(row)[1].decode()), dict):
                 return "not a JSON object"
         except json.JSONDecodeError as error:
             return f"not valid JSON ({error.msg}, character {error.colno})"

@@ -5,6 +5,7 @@ from itertools import compress
 from typing import BinaryIO, NamedTuple
 
 from urlcore.cli.conversion import Conversion
+from urlcore.cli.formats.blocks import small_blocks
 from urlcore.cli.sources import Source
 from urlcore.files.read_ahead import in_order
 
@@ -28,7 +29,8 @@ class Lines:
     def add(self, source: Source) -> None:
         first_line = 1
         workers = source.workers(self._job.arguments.threads)
-        for block in in_order(self._canonicalize, source.line_blocks(), workers):
+        texts = small_blocks(source.line_blocks(), len(self._job.arguments.base or ""))
+        for block in in_order(self._canonicalize, texts, workers):
             self._report(source, block, first_line)
             self._output.write(self._wanted(block))
             self._output.flush()

@@ -34,6 +34,7 @@ _BATCH_BYTES = 16 << 20
 _CATEGORICAL_BATCH_BYTES = 512 << 20
 _ROW_GROUP_ROWS = 1 << 20
 _ROW_GROUP_BYTES = 32 << 20
+_PARAMS = pa.list_(pa.struct({"name": pa.string(), "value": pa.string()}))
 
 
 class Parquet:
@@ -167,10 +168,12 @@ class Parquet:
         job.tally(results, describe)
         if job.arguments.replace:
             for path, texts in zip(self._paths, results.canonical, strict=False):
-                batch = with_replaced(batch, path, texts)
+                batch = with_replaced(batch, path, _whole(texts))
         for new, values in zip(job.added, results.added, strict=True):
-            values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
-            batch = batch.append_column(new.name, values.cast(new.type))
+            values = _whole(values)
+            batch = batch.append_column(
+                new.name, values.cast(_PARAMS if new.type == "list" else new.type)
+            )
         return _filtered(batch, job.rows_to_keep(results)) if job.arguments.unique else batch
 
     def _keep(self, batch: pa.RecordBatch) -> None:
@@ -233,6 +236,10 @@ def _has_large_categories(group: pq.RowGroupMetaData, schema: pa.Schema) -> bool
         f"{column.path_in_schema}.".startswith(coded) and column.total_uncompressed_size > 1 << 18
         for column in map(group.column, range(group.num_columns if coded else 0))
     )
+
+
+def _whole(column: Any) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
 def _with_constants(batch: pa.RecordBatch, values: dict[str, pa.Scalar]) -> pa.RecordBatch:

@@ -32,12 +32,12 @@ class TextTable(ABC):
         pass
 
     @abstractmethod
-    def _explain_fault(self, fault: str, text: bytes) -> str:
+    def _explain_fault(self, records: core.RecordBlock, row: int, fault: str) -> str:
         """Say what is wrong with a malformed row."""
 
-    def _as_cells(self, texts: list[str | None], *, is_canonical: bool) -> list[str | None]:
-        """Make a column of results safe to write."""
-        return texts
+    def _as_cells(self, values: core.Values, *, is_canonical: bool) -> core.Values:
+        """Make a column of results safe to write, in place."""
+        return values
 
     def _replacing(self, records: core.RecordBlock, results: Results) -> list[Any]:
         """The columns to write in place of the URLs, if any."""
@@ -85,13 +85,12 @@ class TextTable(ABC):
             undecodable[row] = source.undecodable(text, first_line + line, job.arguments.errors)
 
         def describe(row: int, column: int) -> str:
-            line, text = records.row(row)
+            line, _ = records.row(row)
             if row in faults:
-                cause = undecodable[row] or self._explain_fault(faults[row], text)
+                cause = undecodable[row] or self._explain_fault(records, row, faults[row])
             else:
-                cause = job.explain(
-                    batch.urls[column][row], batch.bases and batch.bases[row], column
-                )
+                base = None if batch.bases is None else batch.bases.get(row)
+                cause = job.explain(batch.urls[column].get(row), base, column)
             return f"{source.name}, line {first_line + line}: {cause}"
 
         job.tally(batch.results, describe)
@@ -103,8 +102,8 @@ class TextTable(ABC):
         arguments = self._job.arguments
         added = [
             self._as_cells(values, is_canonical=new.field == "canonical")
-            if new.type == "string"
-            else [None if number is None else str(number) for number in values]
+            if new.type in ("string", "list")
+            else values
             for new, values in zip(self._job.added, results.added, strict=True)
         ]
         pieces = records.write(self._replacing(records, results), added, keep)

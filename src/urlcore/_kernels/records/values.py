@@ -1,0 +1,145 @@
+"""A column of a text table, which goes from the rows to the parser and back as UTF-8."""
+
+from typing import Any
+
+from urlcore._kernels import _cython as cython
+
+if not cython.compiled:
+    from urlcore._kernels.base.memory import words_view
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, Word, to_bytes, view
+    from urlcore._kernels.base.vectors import ByteVector, IndexVector
+    from urlcore._kernels.bridge.inputs import ABSENT
+    from urlcore._kernels.column.cells import NULL_CELL, SIZE_BITS
+    from urlcore._kernels.column.reader import Rows, packed_rows
+    from urlcore._kernels.column.writer import Texts
+
+# Stands for a value that is neither text nor null, such as a number in JSON. It is not UTF-8.
+NOT_A_STRING = b"\xff"
+NOT_A_STRING_BYTE = cython.declare(cython.const[Index], 0xFF)
+
+
+@cython.final
+@cython.cclass
+class Values:
+    """`count` values, which are null until they are put."""
+
+    count: Index
+    text: ByteVector
+    spans: IndexVector  # The start of each value in `text`, and its size or ABSENT.
+
+    def __init__(self, count: Index) -> None:
+        self.count, self.text, self.spans = max(count, 0), ByteVector(), IndexVector()
+        if not self.spans.reserve(2 * self.count):
+            raise MemoryError
+        spans = self.spans.data
+        for row in range(self.count):
+            spans[2 * row], spans[2 * row + 1] = 0, ABSENT
+
+    def __len__(self) -> int:
+        return self.count
+
+    def get(self, row: Index) -> bytes | None:
+        if not 0 <= row < self.count:
+            raise IndexError("no such row")
+        data, i, end = value_span(self, row)
+        return to_bytes(data, i, end) if i <= end else None
+
+    def put(self, row: Index, value: bytes) -> None:
+        if not 0 <= row < self.count:
+            raise IndexError("no such row")
+        start = self.text.size
+        if not self.text.append(view(value), 0, len(value)):
+            raise MemoryError
+        mark_value(self, row, start)
+
+    def rows_where(self, is_null: Flag) -> list[int]:
+        spans = self.spans.data
+        return [row for row in range(self.count) if (spans[2 * row + 1] == ABSENT) == is_null]
+
+    def rows_holding(self, first: bytes, anywhere: bytes) -> list[int]:
+        """The rows that start with one of the bytes in `first`, or hold one of the others."""
+        table = bytes(bytearray([(byte in first) | (byte in anywhere) << 1 for byte in range(256)]))
+        kinds, found = view(table), IndexVector()
+        if not found.reserve(self.count):
+            raise MemoryError
+        with cython.nogil:
+            for row in range(self.count):
+                if holds_kind(self, row, kinds):
+                    found.push(row)
+        return [found.data[at] for at in range(found.size)]
+
+    def write_numbers(self, array: Any) -> None:
+        """Read each value as decimal digits, into an array of 64-bit words. A null is 0."""
+        if memoryview(array).nbytes != 8 * self.count:
+            raise ValueError("the array does not fit the rows")
+        words = words_view(array)
+        for row in range(self.count):
+            data, i, end = value_span(self, row)
+            number: Word = 0
+            for at in range(i, end):
+                number = 10 * number + (data[at] & 15)
+            words[row] = number
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def value_span(values: Values, row: Index) -> tuple[Bytes, Index, Index]:
+    """The text is padded. A null ends before it starts."""
+    start = values.spans.data[2 * row]
+    return values.text.data, start, start + values.spans.data[2 * row + 1]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def mark_value(values: Values, row: Index, start: Index) -> Flag:
+    """Make a row of what has been appended to `values.text` from `start` on."""
+    values.spans.data[2 * row] = start
+    values.spans.data[2 * row + 1] = values.text.size - start
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def holds_kind(values: Values, row: Index, kinds: Bytes) -> Flag:
+    data, i, end = value_span(values, row)
+    found: Index = kinds[data[i]] & 1 if i < end else 0
+    for at in range(i, end):
+        found |= kinds[data[at]] & 2
+    return found != 0
+
+
+@cython.cfunc
+def values_of(texts: Texts) -> Values:
+    """It shares the text of `texts`, none of whose rows may be as given."""
+    values = Values(texts.cells.size)
+    values.text = texts.text
+    cells, spans = texts.cells.data, values.spans.data
+    start: Index = 0
+    for row in range(values.count):
+        if cells[row] != NULL_CELL:
+            spans[2 * row], spans[2 * row + 1] = start, cells[row] & SIZE_BITS
+            start += cells[row] & SIZE_BITS
+    return values
+
+
+@cython.cfunc
+def rows_of(values: Values) -> Rows:
+    """Values that were put once each, in order, as the input of an emitter."""
+    offsets, validity = IndexVector(), ByteVector()
+    if not (offsets.reserve(values.count + 1) and validity.reserve(values.count // 8 + 1)):
+        raise MemoryError
+    spans, ends, bits = values.spans.data, offsets.data, validity.data
+    ends[0] = 0
+    for row in range(values.count):
+        if row & 7 == 0:
+            bits[row >> 3] = 0
+        bits[row >> 3] |= (spans[2 * row + 1] != ABSENT) << (row & 7)
+        ends[row + 1] = ends[row] + max(spans[2 * row + 1], 0)
+    offsets.size = values.count + 1
+    return packed_rows(values.text, offsets, validity)
