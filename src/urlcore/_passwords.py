@@ -1,6 +1,8 @@
 """Puts `***` in place of the passwords in URLs."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 # What comes before an authority: slashes, which JSON may escape, or a scheme that needs none.
 _URL_START = re.compile(
@@ -16,9 +18,9 @@ _PUNCTUATION = ".,;:!)]}>'\"\\"
 _TOKEN = re.compile(r"""[^"'<>,;|\\]++""")
 # `user:password@` as a word or after `NAME=`. After some words, such as `to:`, it is an address.
 _BARE = re.compile(
-    r"""(?ix) (?<!\S) ( ["'(<\[]*+ (?:[\w.-]++=["']?+)?+
+    r"""(?ix) (?<!\S) ( ["'(<\[]*+ (?:[\w.-]++=["']?+)?+ )
     (?!(?:mailto|sips?|xmpp|acct|im|https?|wss?|ftp|to|from|b?cc|e-?mail|contact):)
-    [^\W\d][\w.%+@-]*+: ) (?![/\\]|[0-9]{1,5}[/?\#]) [^\s"]+ (?=@(?!sha256:))"""
+    ( [^\W\d][\w.%+@-]*+: ) (?![/\\]|[0-9]{1,5}[/?\#]) [^\s"]+ (?=@(?!sha256:))"""
 )
 _BARE_AUTHORITY = re.compile(r"[^/?#]*+")
 # Wider than the parser's rule, since the value may be in quotes, or lack its scheme.
@@ -30,8 +32,17 @@ _FIRST_AUTHORITY = re.compile(
 _STAND_IN = "x-oauth-basic"
 
 
-def without_passwords(text: str) -> str:
-    """For any text, such as a line of a log. Whatever is no password must stay as it is."""
+def _hidden(userinfo: str) -> str:
+    """A user name that has no password is often a token."""
+    user, _, password = userinfo.partition(":")
+    return f"{user}:***" if password not in ("", _STAND_IN) else "***"
+
+
+def without_passwords(text: str, hidden: Callable[[str], str] = _hidden) -> str:
+    """For any text, such as a line of a log. Whatever is no password must stay as it is.
+
+    `hidden` gives what to put in place of each `user:password`.
+    """
     pieces: list[str] = []
     done = 0
     starts = list(_URL_START.finditer(text))
@@ -39,9 +50,9 @@ def without_passwords(text: str) -> str:
         line = _matched(_LINE, text, found.end(), following.start() if following else len(text))
         size = _userinfo_size(line)
         if size:
-            pieces += text[done : found.end()], _hidden(line[:size])
+            pieces += text[done : found.end()], hidden(line[:size])
             done = found.end() + size
-    return _BARE.sub(_hide_bare, "".join(pieces) + text[done:])
+    return _BARE.sub(partial(_hide_bare, hidden), "".join(pieces) + text[done:])
 
 
 def _matched(pattern: re.Pattern[str], text: str, start: int, end: int) -> str:
@@ -66,21 +77,16 @@ def _userinfo_size(line: str) -> int:
     return later + word.rfind("@")
 
 
-def _hidden(userinfo: str) -> str:
-    """A user name that has no password is often a token."""
-    user, _, password = userinfo.partition(":")
-    return f"{user}:***" if password not in ("", _STAND_IN) else "***"
-
-
-def _hide_bare(found: re.Match[str]) -> str:
-    rest = found[0][len(found[1]) :]
+def _hide_bare(hidden: Callable[[str], str], found: re.Match[str]) -> str:
+    rest = found[0][len(found[1] + found[2]) :]
     if ":/" in rest or ":\\" in rest:  # A label before a URL, as in `jdbc:mysql://`.
         return found[0]
     at = _matched(_BARE_AUTHORITY, rest, 0, len(rest)).rfind("@")
-    return f"{found[1]}***{rest[at:] if at >= 0 else ''}"
+    password = rest if at < 0 else rest[:at]
+    return found[1] + hidden(found[2] + password) + rest[len(password) :]
 
 
-def without_any_password(url: str) -> str:
+def without_any_password(url: str, hidden: Callable[[str], str] = _hidden) -> str:
     """For a value that was meant as one URL, valid or not. It hides whatever may be a password."""
     if found := _FIRST_AUTHORITY.match(url):
         start, end = found.span(1)
@@ -90,10 +96,10 @@ def without_any_password(url: str) -> str:
         is_spoilt = colon >= 0 and not _is_host_and_port(found[1].rpartition("@")[2])
         at = url.rfind("@", start, len(url) if is_spoilt else end)
         if 0 <= colon < at - 1 or (at > start and has_start):  # Else it may be for mail.
-            url = url[:start] + _hidden(url[start:at]) + url[at:]
+            url = url[:start] + hidden(url[start:at]) + url[at:]
         elif is_spoilt and has_start and end == len(url) and _may_be_cut(found[1]):
-            url = f"{url[:colon]}:***"
-    return without_passwords(url)
+            url = url[:start] + hidden(url[start:])
+    return without_passwords(url, hidden)
 
 
 def _may_be_cut(authority: str) -> bool:

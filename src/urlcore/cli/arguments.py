@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from urlcore import COMPILED
+from urlcore import COMPILED, __version__
 from urlcore._options import MERGES
 from urlcore.cli.formats.names import FORMATS
 from urlcore.cli.new_columns import FIELDS
@@ -31,7 +31,8 @@ exit status:
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="urlcore", description="Canonicalise URLs in bulk.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    version = f"urlcore {__version__}{'' if COMPILED else ' (slow pure-Python fallback)'}"
+    parser.add_argument("--version", action="version", version=version)
     command = parser.add_subparsers(metavar="COMMAND", required=True).add_parser(
         "canonicalize",
         usage="urlcore canonicalize [OPTION...] [FILE...]",
@@ -165,17 +166,6 @@ def _add_url_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--sort-query", action="store_true", help="sort query fields by name")
     add("--strict", action="store_true", help="count a path that climbs above the root as bad")
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import distributions
-
-        version = next(
-            (found.version for found in distributions(name="urlcore")), "(not installed)"
-        )
-        print(f"urlcore {version}{'' if COMPILED else ' (slow pure-Python fallback)'}")
-        parser.exit()
 
 
 def _name(text: str) -> str:

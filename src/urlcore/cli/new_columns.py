@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urlcore._parts import PART_NAMES
 from urlcore.cli.messages import Failure
 
-FIELDS = (*PART_NAMES, "fingerprint", "why_invalid")
+FIELDS = (*PART_NAMES, "params", "fingerprint", "why_invalid")
 _TYPES = {"port": "int32", "fingerprint": "uint64", "params": "list"}
 
 

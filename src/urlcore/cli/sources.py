@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from urlcore import COMPILED, hide_password
+from urlcore import COMPILED
 from urlcore._columns.workers import usable_cores
+from urlcore._errors import hide_in_url
 from urlcore.cli.compression import Decompressed, compression_of
 from urlcore.cli.messages import BadInput, Failure
 from urlcore.files.pipes import is_regular_file
@@ -120,7 +121,7 @@ def stat_input(path: str) -> os.stat_result:
         return os.stat(_STANDARD_INPUT if path == "-" else path)
     except OSError as error:
         hint = "; to canonicalise a URL, give it on standard input" if "://" in path else ""
-        raise Failure(f"{hide_password(name_of(path))}: {error.strerror}{hint}") from None
+        raise Failure(f"{hide_in_url(name_of(path))}: {error.strerror}{hint}") from None
 
 
 @contextmanager

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import urlcore
+
 PAGE = (Path(__file__).parents[3] / "docs" / "urlcore-command.md").read_text(encoding="utf-8")
 
 
@@ -22,7 +24,7 @@ def test_the_examples_print_what_the_page_shows(require):
 
 def test_the_version_is_printed():
     printed = subprocess.check_output([sys.executable, "-m", "urlcore", "--version"], text=True)
-    assert re.fullmatch(r"urlcore (\d+\.\d+\S*|\(not installed\))\n", printed)
+    assert printed == f"urlcore {urlcore.__version__}\n"
 
 
 def test_the_page_and_the_help_list_the_same_options(run):

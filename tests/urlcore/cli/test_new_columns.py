@@ -148,7 +148,7 @@ def test_without_quoting_a_value_cannot_start_a_cell_or_a_row(run):
     [
         ("n,url\n1,2,http://bob:sec,ret@a.com/\n", "1,2,http://***,***a.com/"),
         ("n,url\n1,2,http://bob:sec/ret@a.com/\n", "1,2,http://***a.com/"),
-        ("n,url\n1,2,bob:secret@a.com/,http:b:c@a.com\n", "1,2,***a.com/,***a.com"),
+        ("n,url\n1,2,bob:secret@a.com/,http:b:c@a.com\n", "1,2,***a.com/,http:***a.com"),
         ('n,url\n1,"http://a.com",me@b.com\n', '1,"http://a.com",me@b.com'),
         ('n,url\n1,"http://token@a.com",mailto:a@b\n', '1,"http://***a.com",mailto:a@b'),
         ("n,url\n1,http://a.com:81,x\n", "1,http://a.com:81,x"),
@@ -218,3 +218,17 @@ def test_param_sees_a_dropped_field_that_comes_from_the_base(convert):
     flags = ["--base=http://a.com/?id=1&x=2", "--drop-params=id", "--param=id", "--replace"]
     written, _ = convert([{"url": "#top"}], "--column=url", *flags)
     assert written == [{"url": "http://a.com/?x=2#top", "id": "1"}]
+
+
+def test_params_is_a_list_or_in_csv_the_json_for_one(run, write):
+    urls = ["/?a=1&b=%22%C3%A9%0A,&gone=1&a", "/", "junk"]
+    pairs = [("a", "1"), ("b", '"é\n,'), ("a", "")]
+    expected = [[{"name": name, "value": value} for name, value in pairs], [], None]
+    flags = ["--column=url", "--add=params,path", "--drop-params=gone"]
+    pq.write_table(pa.table({"url": urls}), "in.parquet")
+    run("in.parquet", *flags, "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["params"].to_pylist() == expected
+    lines = run(*flags, input="".join(json.dumps({"url": url}) + "\n" for url in urls)).out
+    assert [json.loads(line)["params"] for line in lines.splitlines()] == expected
+    rows = csv.DictReader(io.StringIO(run(*flags[1:], input="\n".join(urls)).out))
+    assert [json.loads(row["params"] or "null") for row in rows] == expected

@@ -3,7 +3,7 @@
 from typing import Any
 
 from urlcore._kernels import _cython as cython
-from urlcore._parts import PART_NAMES, TEXT, Shape, fields_type
+from urlcore._parts import TEXT, Shape, fields_type
 
 if not cython.compiled:
     from urlcore._kernels.api.parts import parts_emitter
@@ -21,6 +21,7 @@ if not cython.compiled:
         refuse_row,
     )
     from urlcore._kernels.column.emitter import Emitter, new_column, run_batch
+    from urlcore._kernels.column.plain_rows import URLEmitter
     from urlcore._kernels.column.reader import Rows, row_text
     from urlcore._kernels.column.writer import Texts, mark_text
     from urlcore._kernels.records.block import WHITE_SPACE_IN_CELL
@@ -48,7 +49,7 @@ class SharedBatches:
 
 @cython.final
 @cython.cclass
-class TableEmitter(Emitter):
+class TableEmitter(URLEmitter):
     """The column of the query field `name` is called `?name`. A fingerprint is given as digits.
 
     Unlike the public functions, it takes blank text for a null, since CSV cannot tell them apart,
@@ -63,7 +64,7 @@ class TableEmitter(Emitter):
     has_fingerprints: Flag
 
     def __init__(self, fields: list[str], params: list[str]) -> None:
-        names = tuple([name for name in PART_NAMES if name in fields])
+        names = tuple([name for name in fields if name not in OWN_COLUMNS])
         self.has_parts, self.has_query = bool(names), bool(params)
         self.has_fingerprints = "fingerprint" in fields
         self.codes = CODE_EMITTER
@@ -77,7 +78,7 @@ class TableEmitter(Emitter):
             self.query = query_emitter(params)
             types += self.query.types
         record = fields_type((*OWN_COLUMNS, *names, *[f"?{name}" for name in params]))
-        Emitter.__init__(self, Shape(record, types), needs_query)
+        URLEmitter.__init__(self, Shape(record, types), needs_query)
         self.gives_ascii = False
 
     def values(self, rules: Rules, urls: Values, base: object) -> dict[str, Values]:

@@ -7,6 +7,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but
     from urlcore._kernels.base.memory import item_at
+    from urlcore._kernels.base.padded import SHORT, WIDE, skip_padded
     from urlcore._kernels.base.spans import (
         Byte,
         Bytes,
@@ -14,7 +15,6 @@ if not cython.compiled:
         Flag,
         Index,
         byte_set,
-        skip_many,
         to_bytes,
         view,
     )
@@ -52,7 +52,7 @@ class RecordBlock:
     A format overrides `read_row`, `read_value` and `write_row`.
     """
 
-    block: bytes
+    block: ByteVector  # A copy, since that is padded.
     data: Bytes
     size: Index
     wanted: Index  # How many values are looked for in each row.
@@ -74,7 +74,10 @@ class RecordBlock:
     is_out_of_memory: Flag
 
     def __init__(self, block: bytes, wanted: Index) -> None:
-        self.block, self.data, self.size = block, view(block), len(block)
+        self.block = ByteVector()
+        if not self.block.append(view(block), 0, len(block)):
+            raise MemoryError
+        self.data, self.size = self.block.data, self.block.size
         self.wanted = wanted
         self.entries, self.faulty = IndexVector(), IndexVector()
         self.out, self.scratch = ByteVector(), ByteVector()
@@ -247,8 +250,8 @@ def split_records(records: RecordBlock, keeps_blanks: Flag, most_rows: Index) ->
         if not records.entries.reserve(row_entry(records, records.count + 1)):
             records.is_out_of_memory = True
             break
-        line, end = records.line, skip_many(data, i, size, WITHIN_LINE)
-        if not keeps_blanks and skip_many(data, i, end, records.blank) == end:
+        line, end = records.line, skip_padded(data, i, size, WITHIN_LINE, WIDE)
+        if not keeps_blanks and skip_padded(data, i, end, records.blank, SHORT) == end:
             records.blanks += 1
         else:
             forget_values(records)
@@ -326,7 +329,8 @@ def result_of(records: RecordBlock, column: Index, row: Index) -> tuple[Bytes, I
 @cython.nogil
 @cython.exceptval(check=False)
 def emit(records: RecordBlock, data: Bytes, i: Index, end: Index) -> Flag:
-    if not records.out.append(data, i, end):
+    """`data` is padded."""
+    if not records.out.append_padded(data, i, end):
         records.is_out_of_memory = True
     return True
 

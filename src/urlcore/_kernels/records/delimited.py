@@ -4,6 +4,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but, is_letter
+    from urlcore._kernels.base.padded import NARROW, WIDE, copy_padded, find_padded, skip_padded
     from urlcore._kernels.base.spans import (
         Bytes,
         ByteSet,
@@ -142,7 +143,7 @@ class DelimitedBlock(RecordBlock):
             data[i] <= ord(" ") and skip_many(data, i, end, WHITE_SPACE_IN_CELL) == end
         ):
             return False
-        out.size = copy(out.data, out.size, data, i, end)
+        out.size = copy_padded(out.data, out.size, data, i, end, WIDE)
         return True
 
     @cython.cfunc
@@ -211,7 +212,7 @@ def is_delimiter(table: DelimitedBlock, i: Index, end: Index) -> Flag:
 @cython.nogil
 @cython.exceptval(check=False)
 def find_delimiter(table: DelimitedBlock, i: Index, end: Index) -> Index:
-    i = find(table.data, i, end, table.delimiter[0])
+    i = find_padded(table.data, i, end, table.delimiter[0], NARROW)
     while i < end and not is_delimiter(table, i, end):
         i = find(table.data, i + 1, end, table.delimiter[0])
     return i
@@ -240,7 +241,7 @@ def cell_end(
     if not (has_quoting and i < line_end and data[i] == ord('"')):
         return find_delimiter(table, i, line_end)
     while i < size and data[i] == ord('"'):  # The opening quote, or the second of a pair.
-        i = find(data, i + 1, size, ord('"')) + 1
+        i = find_padded(data, i + 1, size, ord('"'), NARROW) + 1
     if i > size:
         return -UNCLOSED_QUOTE
     if i == size or not has(WITHIN_LINE, data[i]) or is_delimiter(table, i, size):
@@ -367,7 +368,7 @@ def emit_cell(table: DelimitedBlock, data: Bytes, i: Index, end: Index) -> Flag:
     """Write a value, in quotes if it needs them."""
     if (
         not table.dialect.writes_quotes
-        or skip_many(data, i, end, table.dialect.needs_no_quotes) == end
+        or skip_padded(data, i, end, table.dialect.needs_no_quotes, WIDE) == end
     ):
         return emit(table, data, i, end)
     emit_byte(table, ord('"'))

@@ -19,7 +19,6 @@ if not cython.compiled:
         view,
     )
     from urlcore._kernels.base.vectors import ByteVector
-    from urlcore._kernels.column.reader import Rows, object_rows, row_text
     from urlcore._kernels.records.block import (
         ENTRY_END,
         ENTRY_START,
@@ -42,7 +41,7 @@ if not cython.compiled:
         skip_json_string,
         unescape_json,
     )
-    from urlcore._kernels.records.values import NOT_A_STRING_BYTE
+    from urlcore._kernels.records.values import NOT_A_STRING_BYTE, Values, listed_values, value_span
 
 DEEPEST_JSON = 256
 DEEPEST_NESTING = cython.declare(Index, DEEPEST_JSON)
@@ -66,8 +65,8 @@ class JsonBlock(RecordBlock):
     The added results get `names`. `raw` has a 1 for each of them that is JSON already.
     """
 
-    paths: Rows
-    names: Rows
+    paths: Values
+    names: Values
     raw: bytes
     is_raw: Bytes
     style: Index
@@ -77,8 +76,8 @@ class JsonBlock(RecordBlock):
             raise ValueError("raw needs a byte for each name")
         RecordBlock.__init__(self, block, len(paths))
         self.blank = JSON_SPACES
-        self.paths = object_rows([path.encode() for path in paths])
-        self.names = object_rows([name.encode() for name in names])
+        self.paths = listed_values(paths)
+        self.names = listed_values(names)
         self.raw, self.is_raw = raw, view(raw)
 
     @cython.cfunc
@@ -132,8 +131,8 @@ class JsonBlock(RecordBlock):
         for added in range(min(self.result_count - self.replaced, self.names.count)):
             if added or style & HAS_MEMBERS:
                 emit_separator(self, ord(","), style)
-            name, size = row_text(self.names, added)
-            emit_json_string(self, name, 0, size)
+            name, i, end = value_span(self.names, added)
+            emit_json_string(self, name, i, end)
             emit_separator(self, ord(":"), style)
             emit_json_result(self, self.replaced + added, row, self.is_raw[added] != 0)
         return emit_byte(self, ord("}"))
@@ -274,8 +273,8 @@ def extend_path(lines: JsonBlock, path: Index, key: Index, key_end: Index) -> In
 @cython.exceptval(check=False)
 def note_if_wanted(lines: JsonBlock, path: Index, i: Index, end: Index) -> Flag:
     for place in range(lines.wanted):
-        wanted, size = row_text(lines.paths, place)
-        if size == path and compare(wanted, 0, size, lines.scratch.data, 0, size) == 0:
+        wanted, start, stop = value_span(lines.paths, place)
+        if stop - start == path and compare(wanted, start, stop, lines.scratch.data, 0, path) == 0:
             if lines.entries.data[value_at(lines, lines.count, place)] != NO_VALUE:
                 lines.fault = REPEATED_KEY
             note_value(lines, place, i, end)
@@ -311,5 +310,7 @@ def emit_separator(lines: JsonBlock, separator: Index, style: Index) -> Flag:
 def emit_json_result(lines: JsonBlock, column: Index, row: Index, is_raw: Flag) -> Flag:
     data, i, end = result_of(lines, column, row)
     if end < i:
-        return emit(lines, JSON_NULL, 0, 4)
+        for at in range(4):
+            emit_byte(lines, JSON_NULL[at])
+        return True
     return emit(lines, data, i, end) if is_raw else emit_json_string(lines, data, i, end)

@@ -1,4 +1,4 @@
-"""JSON's strings: https://www.rfc-editor.org/rfc/rfc8259#section-7"""
+"""JSON's strings, in padded text: https://www.rfc-editor.org/rfc/rfc8259#section-7"""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but, hex_value
+    from urlcore._kernels.base.padded import NARROW, WIDE, copy_run, skip_padded
     from urlcore._kernels.base.spans import (
         Buffer,
         Bytes,
@@ -15,8 +16,6 @@ if not cython.compiled:
         byte_set,
         copy,
         find,
-        skip_many,
-        skip_some,
         view,
     )
     from urlcore._kernels.base.vectors import ByteVector
@@ -58,12 +57,12 @@ def skip_json_string(data: Bytes, i: Index, end: Index) -> Index:
     """Pass the string at `i`. -1 means that there is none."""
     if i == end or data[i] != ord('"'):
         return -1
-    i = skip_some(data, i + 1, end, WITHIN_STRING)
+    i = skip_padded(data, i + 1, end, WITHIN_STRING, NARROW)
     while i + 1 < end and data[i] == ord("\\"):
         is_short: Flag = find(ESCAPE_LETTERS, 0, SHORT_ESCAPES, data[i + 1]) < SHORT_ESCAPES
         if not is_short and escaped_unit(data, i, end) < 0:
             return -1
-        i = skip_some(data, i + 2, end, WITHIN_STRING)
+        i = skip_padded(data, i + 2, end, WITHIN_STRING, NARROW)
     return i + 1 if i < end and data[i] == ord('"') else -1
 
 
@@ -73,8 +72,8 @@ def skip_json_string(data: Bytes, i: Index, end: Index) -> Index:
 def unescape_json(out: Buffer, size: Index, data: Bytes, i: Index, end: Index) -> Index:
     """Append what a valid string has between its quotes. It takes at most `end - i` bytes."""
     while True:
-        stop = find(data, i, end, ord("\\"))
-        size = copy(out, size, data, i, stop)
+        stop = copy_run(out, size, data, i, end, WITHIN_STRING, NARROW)
+        size += stop - i
         if stop == end:
             return size
         code = escaped_unit(data, stop, end)
@@ -104,8 +103,8 @@ def append_json_string(out: ByteVector, data: Bytes, i: Index, end: Index) -> Fl
     text, size = out.data, out.size + 1
     text[out.size] = ord('"')
     while True:
-        stop = skip_many(data, i, end, NEEDS_NO_ESCAPE)
-        size = copy(text, size, data, i, stop)
+        stop = copy_run(text, size, data, i, end, NEEDS_NO_ESCAPE, WIDE)
+        size += stop - i
         if stop == end:
             text[size] = ord('"')
             out.size = size + 1

@@ -5,7 +5,7 @@ from typing import Any
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.memory import words_view
+    from urlcore._kernels.base.memory import buffer_view, words_view
     from urlcore._kernels.base.spans import Bytes, Flag, Index, Word, to_bytes, view
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.bridge.inputs import ABSENT
@@ -58,8 +58,12 @@ class Values:
 
     def rows_holding(self, first: bytes, anywhere: bytes) -> list[int]:
         """The rows that start with one of the bytes in `first`, or hold one of the others."""
-        table = bytes(bytearray([(byte in first) | (byte in anywhere) << 1 for byte in range(256)]))
-        kinds, found = view(table), IndexVector()
+        table, found = bytearray(256), IndexVector()
+        kinds = buffer_view(table)
+        for byte in first:
+            kinds[byte] = 1
+        for byte in anywhere:
+            kinds[byte] = 3
         if not found.reserve(self.count):
             raise MemoryError
         with cython.nogil:
@@ -112,6 +116,14 @@ def holds_kind(values: Values, row: Index, kinds: Bytes) -> Flag:
     for at in range(i, end):
         found |= kinds[data[at]] & 2
     return found != 0
+
+
+@cython.cfunc
+def listed_values(texts: list[Any]) -> Values:
+    values = Values(len(texts))
+    for row, text in enumerate(texts):
+        values.put(row, text.encode())
+    return values
 
 
 @cython.cfunc

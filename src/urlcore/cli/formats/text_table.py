@@ -6,7 +6,6 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from urlcore._backend import core
 from urlcore.cli.conversion import Conversion, Results
-from urlcore.cli.formats.passwords import without_passwords
 from urlcore.cli.sources import Source
 from urlcore.files.read_ahead import in_order
 
@@ -107,7 +106,9 @@ class TextTable(ABC):
             for new, values in zip(self._job.added, results.added, strict=True)
         ]
         pieces = records.write(self._replacing(records, results), added, keep)
-        if arguments.replace and arguments.drop_userinfo:
+        if len(pieces) > 1 and arguments.replace and arguments.drop_userinfo:
+            from urlcore.cli.formats.passwords import row_without_passwords
+
             # Every second piece is a malformed row.
-            pieces[1::2] = [without_passwords(row, self._delimiter) for row in pieces[1::2]]
+            pieces[1::2] = [row_without_passwords(row, self._delimiter) for row in pieces[1::2]]
         return b"".join(pieces)
