@@ -1,4 +1,4 @@
-"""Build an inverted index of a site or a folder of text files, and run prefix queries on it."""
+"""Index a site or a folder of text files, and run queries. The start of a word is enough."""
 
 import argparse
 import os

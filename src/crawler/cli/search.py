@@ -1,4 +1,4 @@
-"""Crawl a site, then answer queries until the end of input or -1. Every query word must match."""
+"""Crawl a site, then answer queries, one a line, until the end of input or -1."""
 
 import argparse
 import json

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO, Literal, Self
 
 from crawler.index.entry import Entry, make_entry
@@ -29,6 +28,7 @@ class Index:
         self._owns_store = self.store is not path
         self._writer = Writer(self.store.db)
         self._in_batch = False
+        self._lookup: tuple[object, Lookup] | None = None
         try:
             prepare_tables(self.store)
         except BaseException:
@@ -80,7 +80,7 @@ class Index:
                 yield
                 self._writer.flush()
             finally:
-                self._in_batch = False
+                self._in_batch, self._lookup = False, None
                 self._writer.discard()
 
     def search(
@@ -108,13 +108,17 @@ class Index:
         if offset < 0:
             raise ValueError(f"offset is {offset}; give the count of hits to skip")
         # Imported late, because NumPy takes longer to load than most commands take to run.
+        from crawler.index.search.lookup import Lookup
         from crawler.index.search.query import parse_query
         from crawler.index.search.ranking import search
 
         parsed = parse_query(query, partial, ignore, by_count=rank == "count")
         wanted = slice(offset, None if limit is None else offset + limit)
-        with self._reading():
-            return search(self._lookup, parsed, match == "all", wanted, snippets)
+        with self._reading() as db:
+            state = db.execute("PRAGMA data_version").fetchall(), db.total_changes
+            if self._lookup is None or self._lookup[0] != state:
+                self._lookup = state, Lookup(db)
+            return search(self._lookup[1], parsed, match == "all", wanted, snippets)
 
     def locations(self) -> list[str]:
         """Where the documents are, sorted."""
@@ -146,12 +150,6 @@ class Index:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @cached_property
-    def _lookup(self) -> "Lookup":
-        from crawler.index.search.lookup import Lookup
-
-        return Lookup(self.store.db)
 
     def _as_text(self) -> Generator[str, None, None]:
         """A generator, so that an error in writing the file is not reported as a damaged store."""

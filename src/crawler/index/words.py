@@ -101,6 +101,12 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", folded) if len(folded) <= _LONGEST_COMPOSED else folded
 
 
+def has_accent(word: str) -> bool:
+    """Whether folding takes more from the word than its case, width and ligatures."""
+    start = word[:_LONGEST_COMPOSED]
+    return fold(start) != unicodedata.normalize("NFKC", start).casefold()
+
+
 def composed(text: str) -> str:
     """The text in Unicode's NFC, but for any word that is too long to be a real one."""
     if unicodedata.is_normalized("NFC", text):

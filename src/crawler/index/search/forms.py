@@ -75,7 +75,9 @@ def _spellings(text: str) -> list[str]:
 
 def _inflections(lookup: Lookup, word: str) -> Iterator[str]:
     """The indexed words with the same stem as `word`."""
-    stem_of = stemmer("english").stemWord  # a new one each time, as it is not thread-safe
+    english = stemmer("english")  # a new one each time, as it is not thread-safe
+    english.maxCacheSize = 0  # PyStemmer's cache only costs time here.
+    stem_of = english.stemWord
     stem = stem_of(word.translate(_SPELLED_OUT))
     # The stemmer may write a stem's last letter itself: hoping, copy and ability give hope, copi
     # and abil. Every form starts with the rest.

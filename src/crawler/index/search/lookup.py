@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,20 +29,18 @@ class Document(NamedTuple):
 
 
 class Lookup:
+    """Reads one state of the index. Make a new one when the index changes."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._ignored_key: object = None
-        self._ignored: Ids = _parsed("")
+        self._ignored: tuple[frozenset[Term], Ids] = frozenset(), _parsed("")
+        self.has_links = stored_version(db) > 1
 
-    @property
-    def has_links(self) -> bool:
-        return stored_version(self._db) > 1
-
+    @cached_property
     def size(self) -> tuple[int, int]:
         """The number of documents, and of words in them."""
-        [(documents, words)] = self._db.execute(
-            "SELECT count(*), coalesce(sum(length), 0) FROM search_documents"
-        )
+        sql = "SELECT count(*), coalesce(sum(length), 0) FROM search_documents"
+        [(documents, words)] = self._db.execute(sql)
         return documents, words
 
     def documents(self, ids: list[int]) -> list[Document]:
@@ -90,12 +88,11 @@ class Lookup:
         return starts(phrase)
 
     def ignored_words(self, ignored: frozenset[Term]) -> Ids:
-        """The sorted ids of the words that count for nothing. Kept until the index changes."""
-        key = ignored, self._db.execute("PRAGMA data_version").fetchall(), self._db.total_changes
-        if key != self._ignored_key:
+        """The sorted ids of the words that count for nothing."""
+        if ignored != self._ignored[0]:
             found = [np.repeat(self.phrase_starts(term), len(term)) for term in ignored]
-            self._ignored, self._ignored_key = np.sort(np.concatenate([_parsed(""), *found])), key
-        return self._ignored
+            self._ignored = ignored, np.sort(np.concatenate([_parsed(""), *found]))
+        return self._ignored[1]
 
     def passages_matching(self, phrases: Sequence[Term], prefixes: Sequence[Term] = ()) -> Ids:
         """Those with any of the phrases. In `prefixes`, the last word may go on."""

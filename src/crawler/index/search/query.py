@@ -1,7 +1,6 @@
 """Turns plain text into search terms. Nothing in a query is syntax."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise, takewhile
@@ -14,6 +13,7 @@ from crawler.index.words import (
     MARK,
     composed,
     fold,
+    has_accent,
     kinds_of,
     split_words,
     word_spans,
@@ -108,11 +108,7 @@ def _ignored_terms(text: str) -> frozenset[Term]:
 
 def _accented_words(text: str) -> list[Verbatim]:
     words = (text[start:end] for start, end in word_spans(text))
-    return [
-        Verbatim(_comparable(word), (fold(word),))
-        for word in words
-        if fold(word) != unicodedata.normalize("NFKC", word).casefold()
-    ]
+    return [Verbatim(_comparable(word), (fold(word),)) for word in words if has_accent(word)]
 
 
 def _punctuated(quoted: str | None, bare: str) -> Verbatim | None:

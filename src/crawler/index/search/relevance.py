@@ -45,7 +45,7 @@ class Relevance:
         documents: list[Document],
     ) -> None:
         self._lookup, self._query, self._ids, self._documents = lookup, query, ids, documents
-        self._size, self._all_words = lookup.size()
+        self._size, self._all_words = lookup.size
         counts = [len(each.documents) for each in found]
         rarities = [math.log(1 + (self._size - count + 0.5) / (count + 0.5)) for count in counts]
         self._rarity = sum(rarities)

@@ -41,7 +41,8 @@ export function clipped(text, most = 160) {
 }
 
 /** An address or a file name at the start keeps its case. */
-export const capitalised = (text) => text.replace(/^[a-z](?=[a-z]*(?: |$))/, (c) => c.toUpperCase());
+export const capitalised = (text) =>
+  text.replace(/^[a-z](?=[a-z]*(?: |$))/, (letter) => letter.toUpperCase());
 
 export const message = (heading, detail, className = "") =>
   element(

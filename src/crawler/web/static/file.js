@@ -14,7 +14,7 @@ export function showFile({ phase, progress, results, file }) {
   byId("save").hidden = progress !== null || !results || is_shown;
 }
 
-/** Calls `save` if the user agrees, with the revisions of the two crawls that the question named. */
+/** Calls `save` if the user agrees, with the revisions of the crawls that the question named. */
 export function askToSave({ results, file }, save) {
   const revisions = { new: results.revision, old: file.saved?.revision };
   if (!file.saved) return save(revisions);
@@ -32,7 +32,8 @@ export function askToSave({ results, file }, save) {
 
 function note({ name, is_shown, saved, has_unsaved }) {
   if (is_shown) return `Saved in ${name}`;
-  if (has_unsaved) return saved ? `Not saved: ${name} still holds the earlier crawl.` : "Not saved.";
+  if (has_unsaved && saved) return `Not saved: ${name} still holds the earlier crawl.`;
+  if (has_unsaved) return "Not saved.";
   if (saved) return `${name} holds an earlier crawl.`;
   return `${name} holds no crawl yet. The first one will be saved there.`;
 }

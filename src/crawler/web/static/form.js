@@ -13,7 +13,7 @@ let isDraft = false;
 let isSent = false;
 /** Whether the prefix is sent as it stands. If not, the crawl works it out from the start. */
 let isPrefixChosen = false;
-/** Whether the prefix stays whatever the start. One typed for an earlier crawl stays on its site. */
+/** Whether the prefix stays whatever the start. An earlier crawl's stays only on its site. */
 let isPrefixKept = false;
 let settings = null;
 

@@ -40,7 +40,8 @@ async function poll() {
   const wasCutOff = isCutOff;
   isCutOff = true;
   const status = await get("status").catch((error) => {
-    if (last) showStatus({ ...last, phase: "unknown", progress: null, can_continue: false, notes: [] });
+    const unknown = { phase: "unknown", progress: null, can_continue: false, notes: [] };
+    if (last) showStatus({ ...last, ...unknown });
     throw error;
   });
   isCutOff = false;

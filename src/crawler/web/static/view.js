@@ -34,7 +34,7 @@ export class View {
     }
   }
 
-  /** A filter or a query is for one site, and goes when a crawl of another comes on show. */
+  /** A filter or a query is cleared when a crawl of another site comes on show. */
   follow(status) {
     this.status = status;
     const key = `${this.name} site`;
