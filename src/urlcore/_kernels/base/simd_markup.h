@@ -47,13 +47,6 @@ static inline void markup_stop_at_attribute(markup_stops *stops, const char *nam
     stops->attributes = 1;
 }
 
-/* Names are so short that a plain loop is faster than vectors. */
-SIMD_INLINE ptrdiff_t markup_skip_name(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
-                                       const span_set *set) {
-    while (i < end && span_has(set, data[i])) i++;
-    return i;
-}
-
 static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
     ptrdiff_t total = i < end && (data[i] == '\n' || data[i] == '\r');
     for (i++; i < end;) {
@@ -66,35 +59,8 @@ static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i
     return total;
 }
 
-/* In `spaces`, a byte that is not white space has a 1. The first 64 bits stand before `start`. */
-SIMD_INLINE ptrdiff_t markup_skip_spaces(const uint8_t *data, ptrdiff_t i, const uint8_t *spaces,
-                                         ptrdiff_t start) {
-    for (;; i += 56) {
-        uint64_t bits = span_load_word(spaces, 8 + ((i - start) >> 3), 8) >> ((i - start) & 7);
-        if (bits) return i + span_lowest_bit(bits);
-    }
-}
-
-SIMD_INLINE ptrdiff_t markup_skip_spaces_back(const uint8_t *data, ptrdiff_t i,
-                                              const uint8_t *spaces, ptrdiff_t start) {
-    for (;; i -= 56) {
-        uint64_t bits = span_load_word(spaces, (i - start + 7) >> 3, 8) << ((start - i) & 7);
-        if (bits) return i - (63 - span_highest_bit(bits));
-    }
-}
-
-SIMD_INLINE void markup_classify_bytes(const uint8_t *p, uint64_t *marks, uint64_t *words) {
-    *marks = *words = 0;
-    for (int k = 0; k < VEC_BLOCK; k++) {
-        int opens_value = p[k] == '\'' && p[k - 1] <= '=';
-        *marks |= (uint64_t)(p[k] == '<' || p[k] == '>' || p[k] == '&' || opens_value) << k;
-        *words |= (uint64_t)(p[k] > ' ' || !p[k] || !strchr(MARKUP_SPACE, p[k])) << k;
-    }
-}
-
 #ifdef VEC_ABSENT
 
-#define markup_classify markup_classify_bytes
 #define markup_skip(data, i, end, stops) (~(end))
 #define markup_skip_attributes(data, i, end) (i)
 #define markup_count_lines markup_count_any_breaks
@@ -114,25 +80,20 @@ SIMD_INLINE int vec_sum(vec a) {
 }
 #endif
 
-/* A bit for each of 64 bytes that is a mark, and for each that is not white space. Each table has
- * the one byte of its class with that low nibble. */
-SIMD_INLINE void markup_classify(const uint8_t *p, uint64_t *marks, uint64_t *words) {
-    static const uint8_t mark_bytes[VEC_SIZE] = {1, 0, 0, 0, 0, 0, '&', 0, 0, 0, 0, 0, '<', 0, '>'};
-    static const uint8_t space_bytes[VEC_SIZE] = {' ', 0, 0, 0, 0, 0, 0, 0, 0, 9, 10, 0, 12, 13};
-    vec is_mark[4], is_space[4];
-    if (!VEC_READY) {
-        markup_classify_bytes(p, marks, words);
-        return;
-    }
-    for (int k = 0; k < 4; k++, p += VEC_SIZE) {
-        vec bytes = vec_load(p), low = vec_and(bytes, vec_splat(15));
-        vec opens_value = vec_and(vec_eq(bytes, vec_splat('\'')),
-                                  vec_at_most(vec_load(p - 1), vec_splat('=')));
-        is_mark[k] = vec_or(vec_eq(bytes, vec_lookup(vec_load(mark_bytes), low)), opens_value);
-        is_space[k] = vec_eq(bytes, vec_lookup(vec_load(space_bytes), low));
-    }
-    *marks = vec_bits_64(is_mark[0], is_mark[1], is_mark[2], is_mark[3]);
-    *words = ~vec_bits_64(is_space[0], is_space[1], is_space[2], is_space[3]);
+/* `members` has, for each low nibble, the one byte of the class with that nibble. */
+SIMD_INLINE vec markup_class(const uint8_t *p, const uint8_t *members) {
+    return vec_eq(vec_load(p), vec_lookup(vec_load(members), vec_and(vec_load(p), vec_splat(15))));
+}
+
+SIMD_INLINE vec markup_marks(const uint8_t *p) {
+    static const uint8_t marks[VEC_SIZE] = {1, 0, 0, 0, 0, 0, '&', '\'', 0, 0, 0, 0, '<', 0, '>'};
+    return markup_class(p, marks);
+}
+
+/* The lanes that are not white space. */
+SIMD_INLINE uint64_t markup_words(const uint8_t *p) {
+    static const uint8_t spaces[VEC_SIZE] = {' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, '\f', '\r'};
+    return vec_mask(markup_class(p, spaces)) ^ ~(uint64_t)0 >> (64 - VEC_SIZE * VEC_LANE_BITS);
 }
 
 /* Whether the byte at `end` might lie in a value with this kind of quote. `i` lies in no value.
@@ -144,9 +105,17 @@ SIMD_INLINE int markup_may_be_quoted(const uint8_t *data, ptrdiff_t i, ptrdiff_t
 }
 
 SIMD_INLINE ptrdiff_t markup_skip_attributes(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
-    ptrdiff_t close = span_find(data, i, end, '>');
-    if (close == end || markup_may_be_quoted(data, i, close, '"')) return i;
-    return markup_may_be_quoted(data, i, close, '\'') ? i : close;
+    ptrdiff_t close = i;
+    uint64_t mask = 0;
+    for (; VEC_READY && !mask && end - close >= VEC_SIZE; close += mask ? vec_first(mask) : VEC_SIZE) {
+        vec bytes = vec_load(data + close);
+        mask = vec_mask(vec_or(vec_eq(bytes, vec_splat('>')), vec_eq(bytes, vec_splat('\''))));
+    }
+    if (!mask || data[close] != '>') {
+        close = span_find(data, close, end, '>');
+        if (close == end || markup_may_be_quoted(data, i, close, '\'')) return i;
+    }
+    return markup_may_be_quoted(data, i, close, '"') ? i : close;
 }
 
 SIMD_INLINE vec markup_lookup(const markup_stops *stops, const uint8_t *p, int n) {
@@ -176,6 +145,7 @@ SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrd
     vec apostrophes = vec_splat(0);
     ptrdiff_t stop = i;
     while (end - stop >= VEC_SIZE + MARKUP_PREFIX) {
+        span_prefetch_ahead(data + stop);
         uint64_t mask = markup_filter(stops, data + stop, attributes);
         apostrophes = vec_or(apostrophes, vec_eq(vec_load(data + stop), vec_splat('\'')));
         if (!mask) {
@@ -223,35 +193,57 @@ static ptrdiff_t markup_count_lines(const uint8_t *data, ptrdiff_t i, ptrdiff_t 
 
 #endif
 
-SIMD_INLINE int markup_count_bits(uint64_t bits) {
-#if defined(__GNUC__) && (defined(__aarch64__) || defined(__POPCNT__))
-    return __builtin_popcountll(bits);
-#else
-    bits -= bits >> 1 & 0x5555555555555555u;
-    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+SIMD_INLINE int markup_is_space(uint8_t byte) { return byte && strchr(MARKUP_SPACE, byte); }
+
+SIMD_INLINE uint64_t markup_mark_bits(const uint8_t *data, ptrdiff_t i) {
+    const uint8_t *p = data + i;
+    uint64_t bits = 0;
+#ifndef VEC_ABSENT
+    span_prefetch_ahead(p);
+    if (VEC_READY)
+        return vec_bits_64(markup_marks(p), markup_marks(p + VEC_SIZE),
+                           markup_marks(p + 2 * VEC_SIZE), markup_marks(p + 3 * VEC_SIZE));
 #endif
+    for (int k = 0; k < VEC_BLOCK; k++)
+        bits |= (uint64_t)(p[k] == '<' || p[k] == '>' || p[k] == '&' || p[k] == '\'') << k;
+    return bits;
 }
 
-/* Marks are stored eight at a time, needed or not, so that few branches depend on their number. */
-static ptrdiff_t markup_index(const uint8_t *data, ptrdiff_t i, ptrdiff_t end, ptrdiff_t *marks,
-                              uint8_t *spaces) {
-    ptrdiff_t count = 0;
-    memset(spaces, 0xFF, 8);
-    for (; i < end; i += VEC_BLOCK) {
-        uint64_t bits, words;
-        ptrdiff_t *next = marks + count;
-        span_prefetch_ahead(data + i);
-        markup_classify(data + i, &bits, &words);
-        words = span_load_word((const uint8_t *)&words, 0, 8); /* Little-endian on any machine. */
-        memcpy(spaces += 8, &words, 8);
-        count += markup_count_bits(bits);
-        do {
-            for (int k = 0; k < 8; k++, bits &= bits - 1)
-                *next++ = i + span_lowest_bit(bits | (uint64_t)1 << 63);
-        } while (bits);
+SIMD_INLINE ptrdiff_t markup_skip_spaces(const uint8_t *data, ptrdiff_t i) {
+#ifndef VEC_ABSENT
+    for (; VEC_READY; i += VEC_SIZE) {
+        uint64_t mask = markup_words(data + i);
+        if (mask) return i + vec_first(mask);
     }
-    return count;
+#endif
+    while (markup_is_space(data[i])) i++;
+    return i;
+}
+
+SIMD_INLINE ptrdiff_t markup_skip_spaces_back(const uint8_t *data, ptrdiff_t i) {
+#ifndef VEC_ABSENT
+    for (; VEC_READY && i >= VEC_SIZE; i -= VEC_SIZE) {
+        uint64_t mask = markup_words(data + i - VEC_SIZE);
+        if (mask) return i - VEC_SIZE + vec_highest(mask) + 1;
+    }
+#endif
+    while (markup_is_space(data[i - 1])) i--;
+    return i;
+}
+
+static inline ptrdiff_t markup_find_far(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                        uint8_t byte) {
+#ifndef VEC_ABSENT
+    for (; VEC_READY && end - i >= VEC_BLOCK; i += VEC_BLOCK) {
+        vec found[4];
+        span_prefetch_ahead(data + i);
+        for (int k = 0; k < 4; k++)
+            found[k] = vec_eq(vec_load(data + i + k * VEC_SIZE), vec_splat(byte));
+        if (vec_mask(vec_or(vec_or(found[0], found[1]), vec_or(found[2], found[3]))))
+            return i + span_lowest_bit(vec_bits_64(found[0], found[1], found[2], found[3]));
+    }
+#endif
+    return span_find(data, i, end, byte);
 }
 
 #endif

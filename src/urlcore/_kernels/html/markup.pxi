@@ -10,11 +10,11 @@ cdef extern from "simd_markup.h" nogil:
     void markup_stop_at_name(markup_stops*, const char*)
     void markup_stop_at_attribute(markup_stops*, const char*)
     Index skip_markup "markup_skip" (Bytes, Index, Index, Stops)
-    Index skip_name "markup_skip_name" (Bytes, Index, Index, ByteSet)
     Index skip_attributes "markup_skip_attributes" (Bytes, Index, Index)
-    Index index_markup "markup_index" (Bytes, Index, Index, Indexes, Buffer)
-    Index skip_spaces "markup_skip_spaces" (Bytes, Index, Bytes, Index)
-    Index skip_spaces_back "markup_skip_spaces_back" (Bytes, Index, Bytes, Index)
+    Word mark_bits "markup_mark_bits" (Bytes, Index)
+    Index skip_spaces "markup_skip_spaces" (Bytes, Index)
+    Index skip_spaces_back "markup_skip_spaces_back" (Bytes, Index)
+    Index find_far "markup_find_far" (Bytes, Index, Index, Byte)
     Index count_lines "markup_count_lines" (Bytes, Index, Index)
 
 cdef enum:
@@ -65,7 +65,8 @@ cdef inline Word word_tail(Bytes data, Index i, Index stop, Index end) noexcept 
 
 
 cdef inline Index word_slot(Word head) noexcept nogil:
-    return <Index>(head * <Word>0x9E3779B97F4A7C15 >> (64 - VOCABULARY_BITS))
+    # With this factor, no two of the names in names.py share a slot, which saves time.
+    return <Index>(head * <Word>0xC1AFB50DBBE3E963 >> (64 - VOCABULARY_BITS))
 
 
 cdef Vocabulary vocabulary(dict meanings) except NULL:
@@ -104,22 +105,21 @@ cdef inline Index look_up(
 cdef (Index, Index) read_any_word(
     Vocabulary slots, Bytes data, Index i, Index end, ByteSet inside
 ) noexcept nogil:
-    cdef Index stop = skip_name(data, i, end, inside)
+    cdef Index stop = skip(data, i, end, inside)
     return stop, look_up(slots, data, i, stop, end)
 
 
 cdef inline (Index, Index) read_word(
     Vocabulary slots, Bytes data, Index i, Index end, ByteSet inside
 ) noexcept nogil:
-    """A word of under eight bytes takes no loop."""
+    """A word of under eight letters takes no loop."""
     if end - i < 8:
         return read_any_word(slots, data, i, end, inside)
-    cdef Word ones = 0x0101010101010101, head = load_word(data, i, 8)
-    cdef Word stops = ((head - ones * ord("0")) | ((head ^ ones * ord(">")) - ones)) & ~head
-    cdef Index size = lowest_bit(stops & ones << 7 | <Word>1 << 63) >> 3
-    head &= ~(~<Word>0 << 8 * size)
-    head |= (head & ones << 6) >> 1
+    cdef Word head = load_word(data, i, 8)
+    cdef Word stops = ~head & <Word>0x4040404040404040 | <Word>1 << 62
+    cdef Index stop = i + (lowest_bit(stops) >> 3)
+    head = (head | <Word>0x2020202020202020) & (stops ^ (stops - 1)) >> 7
     cdef Vocabulary slot = slots + word_slot(head)
-    if has(inside, data[i + size]) | (slot.crowded & (slot.head != head)):
+    if has(inside, data[stop]) or (slot.crowded and slot.head != head):
         return read_any_word(slots, data, i, end, inside)
-    return i + size, slot.meaning & -<Index>((slot.head == head) & (slot.length == size))
+    return stop, slot.meaning & -<Index>(slot.head == head)

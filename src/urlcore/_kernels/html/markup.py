@@ -7,8 +7,7 @@ reads on from there in the ordinary way. So the forms need not stop at the same 
 import re
 from typing import TypeAlias
 
-from urlcore._kernels.base.spans import Buffer, Bytes, ByteSet, Index, skip
-from urlcore._kernels.base.vectors import Indexes
+from urlcore._kernels.base.spans import Bytes, ByteSet, Index, Word, find, skip
 
 Stops: TypeAlias = re.Pattern[bytes]
 Vocabulary: TypeAlias = dict[bytes, int]
@@ -19,9 +18,9 @@ _ATTRIBUTES = (
     rb"[\t\n\f\r /]*+"
 )
 _match_attributes = re.compile(_ATTRIBUTES % b"" + b"(?=>)").match
-_find_marks = re.compile(rb"[<>&]|(?<=[\0-=])'").finditer
+_MARK_DIGITS = bytes(b"01"[byte in b"<>&'"] for byte in range(256))
 
-skip_name = skip  # For runs of a few bytes.
+find_far = find  # For runs of thousands.
 
 
 def stops_at(names: bytes, attributes: bytes) -> Stops:
@@ -50,26 +49,20 @@ def skip_attributes(data: Bytes, i: Index, end: Index) -> Index:
     return run.end() if run else i
 
 
-def index_markup(data: Bytes, i: Index, end: Index, marks: Indexes, spaces: Buffer) -> Index:
-    """Store in `marks` where each `<`, `>` and `&` is, and each `'` that may open a value.
-
-    Return their number. `data[i - 1]` is a `>`, and `end - i` is a multiple of 64. `marks` has room
-    for 64 more than that. Compiled, it also fills `spaces` with a bit for each byte, and 8 bytes.
-    """
-    found = list(map(re.Match.start, _find_marks(data, i, end)))
-    marks[: len(found)] = found
-    return len(found)
+def mark_bits(data: Bytes, i: Index) -> Word:
+    """A bit for each `<`, `>`, `&` and `'` in the 64 bytes at `i`, lowest first."""
+    return int(data[i : i + 64].translate(_MARK_DIGITS)[::-1], 2)
 
 
-def skip_spaces(data: Bytes, i: Index, spaces: Bytes, start: Index) -> Index:
-    """Pass white space, which ends within what `index_markup` read from `start` on."""
+def skip_spaces(data: Bytes, i: Index) -> Index:
+    """Pass white space. There is a byte that ends it, and 15 more may be read after that."""
     while data[i] in b"\t\n\f\r ":
         i += 1
     return i
 
 
-def skip_spaces_back(data: Bytes, i: Index, spaces: Bytes, start: Index) -> Index:
-    """The same, for the white space that ends at `i`."""
+def skip_spaces_back(data: Bytes, i: Index) -> Index:
+    """Where the white space that ends at `i` starts. Some other byte comes before it."""
     while data[i - 1] in b"\t\n\f\r ":
         i -= 1
     return i
@@ -97,6 +90,6 @@ def look_up(words: Vocabulary, data: Bytes, i: Index, stop: Index, end: Index) -
 def read_word(
     words: Vocabulary, data: Bytes, i: Index, end: Index, inside: ByteSet
 ) -> tuple[Index, Index]:
-    """Where the word at `i` ends, and its meaning. Only `>` and bytes below `0` may end one."""
+    """Where the word at `i` ends, and its meaning. Every byte from `@` on is `inside`."""
     stop = skip(data, i, end, inside)
     return stop, look_up(words, data, i, stop, end)

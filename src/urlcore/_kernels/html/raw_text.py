@@ -6,9 +6,9 @@ https://html.spec.whatwg.org/multipage/parsing.html#script-data-state
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.spans import Bytes, Flag, Index, find, has, starts_with
+    from urlcore._kernels.base.spans import Bytes, Flag, Index, has, starts_with
     from urlcore._kernels.html.comments import find_closer
-    from urlcore._kernels.html.markup import look_up
+    from urlcore._kernels.html.markup import find_far, look_up
     from urlcore._kernels.html.names import TAG_ESCAPABLE, TAG_PLAINTEXT, TAG_UNSEEN, TAG_WORDS
     from urlcore._kernels.html.state import (
         IN_DATA,
@@ -56,14 +56,14 @@ def keep_raw_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 @cython.nogil
 @cython.exceptval(check=False)
 def read_raw_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
-    stop = end if tok.tag & TAG_PLAINTEXT else find(data, i, end, ord("<"))
+    stop = end if tok.tag & TAG_PLAINTEXT else find_far(data, i, end, ord("<"))
     while end - stop >= tok.tag_size + 3:
         if ends_this_element(tok, data, stop, end):
             keep_raw_text(tok, data, i, stop)
             tok.row = NO_ROW
             tok.state = IN_DATA
             return read_tag(tok, data, stop, end)
-        stop = find(data, stop + 1, end, ord("<"))
+        stop = find_far(data, stop + 1, end, ord("<"))
     return wait_at(tok, keep_raw_text(tok, data, i, stop))
 
 
@@ -73,7 +73,7 @@ def read_raw_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
 def read_script(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Between `<!--` and `-->`, a nested `<script>` uses up the next `</script>`."""
     while True:
-        stop = find(data, i, end, ord("<"))
+        stop = find_far(data, i, end, ord("<"))
         if tok.state != IN_SCRIPT and find_closer(data, i, stop, ord("-")) < stop:
             tok.state = IN_SCRIPT
         if stop == end:

@@ -75,7 +75,6 @@ def read_chunk(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """Return the start of the few bytes, if any, whose meaning depends on the next chunk."""
     tok.waiting = False
     tok.counted = i
-    tok.indexed_end = 0
     tok.skips_from = end if tok.options & (KEEP_TEXT | AS_XML) else i
     while i < end and not tok.waiting:
         state = tok.state

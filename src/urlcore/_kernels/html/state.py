@@ -150,13 +150,6 @@ class Tokenizer:
     in_rtc: Flag
     readings: ByteVector  # The text of `rt` elements, with a form feed between `ruby`s.
 
-    # What `index_markup` gave for this part of the chunk, and the first mark not yet passed.
-    indexed_start: Index
-    indexed_end: Index
-    marks: IndexVector
-    spaces: ByteVector
-    next_mark: Index
-
     def __init__(self) -> None:
         self.held = ByteVector()
         self.foreign = IndexVector()
@@ -166,8 +159,6 @@ class Tokenizer:
         self.text = ByteVector()
         self.readings = ByteVector()
         self.block_ends = IndexVector()
-        self.marks = IndexVector()
-        self.spaces = ByteVector()
         self.options = -1
         restart(self, 0)
 

@@ -15,7 +15,7 @@ if not cython.compiled:
         finish_start_tag,
     )
     from urlcore._kernels.html.foreign import may_be_foreign
-    from urlcore._kernels.html.markup import look_up, read_word, skip_attributes, skip_name
+    from urlcore._kernels.html.markup import read_word, skip_attributes
     from urlcore._kernels.html.names import ATTRIBUTE_WORDS, HTML_SPACE, TAG_WORDS, WHITE_SPACE
     from urlcore._kernels.html.rows import add_row, keep_value
     from urlcore._kernels.html.state import (
@@ -98,14 +98,16 @@ def read_after_attribute_name(tok: Tokenizer, data: Bytes, i: Index, end: Index)
 @cython.exceptval(check=False)
 def read_attribute(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     """`i` is at the first byte of its name, which may be `=`. The first of two alike wins."""
-    stop = skip_name(data, i + 1, end, ATTRIBUTE_NAME_BYTES)
+    stop, attribute = read_word(ATTRIBUTE_WORDS, data, i, end, ATTRIBUTE_NAME_BYTES)
+    if stop == i:
+        stop = skip(data, i + 1, end, ATTRIBUTE_NAME_BYTES)
     tok.row = NO_ROW
     if stop == end:
         if end - i <= MAX_NAME_SIZE:
             return wait_at(tok, i)
         tok.state = IN_LONG_ATTRIBUTE_NAME
         return end
-    attribute = look_up(ATTRIBUTE_WORDS, data, i, stop, end) & tok.wanted
+    attribute &= tok.wanted
     if attribute:
         tok.wanted ^= attribute
         tok.seen |= attribute

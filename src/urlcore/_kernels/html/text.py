@@ -111,6 +111,22 @@ def end_word(tok: Tokenizer, gap: Byte) -> Index:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def close_gap(tok: Tokenizer) -> Index:
+    """Write the gap before a word, for which there is room. Return where the word goes."""
+    size: Index = tok.text.size
+    if tok.gap and size:
+        if tok.options & KEEP_DETAILS and tok.gap == ord("\n") and not tok.block_ends.push(size):
+            tok.exhausted = True
+        tok.text.data[size] = tok.gap
+        size += 1
+    tok.gap = 0
+    return size
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def append_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
@@ -121,13 +137,7 @@ def append_text(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
     if not tok.text.reserve(tok.text.size + 1 + end - i):
         tok.exhausted = True
         return end
-    size = tok.text.size
-    if tok.gap and size:
-        if tok.options & KEEP_DETAILS and tok.gap == ord("\n") and not tok.block_ends.push(size):
-            tok.exhausted = True
-        tok.text.data[size] = tok.gap
-        size += 1
-    tok.gap = 0
+    size = close_gap(tok)
     tok.text.size = copy(tok.text.data, size, data, i, end)
     tok.may_end_in_entity |= find(data, i, end, ord("&")) < end
     last = end
