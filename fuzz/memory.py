@@ -25,3 +25,8 @@ def drop_spare_parser():
     """The core reuses one parser, whose buffers stay as large as any input has made them."""
     inputs = [core.object_rows([]), None]
     core.Batch(core.rules_named({}), 0, 0, inputs)  # Borrows it for good.
+
+
+def drop_spare_readers():
+    """The same holds for what reads pages."""
+    core.SPARE_READERS.clear()

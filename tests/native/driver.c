@@ -12,6 +12,7 @@
 
 #include "simd.h"
 #include "simd_markup.h"
+#include "simd_utf8.h"
 #include "simd_padded.h"
 #include "simd_text.h"
 
@@ -98,6 +99,9 @@ static uint64_t stored(uint64_t word, int size) {
     return span_load_word(output, (ptrdiff_t)page - size, size);
 }
 
+/* The tests of `skip_spaces` end their text with this many other bytes. */
+#define SPACES_TAIL 16
+
 #define PRIMITIVES(X)                                                                    \
     X(has, span_has(&set, data[i]))                                                      \
     X(skip, span_skip(data, i, end, &set))                                               \
@@ -130,7 +134,12 @@ static uint64_t stored(uint64_t word, int size) {
     X(copy_unpaired, PADDED_COPY(span_copy_unpaired))                                    \
     X(copy_lower, PADDED_COPY(span_copy_lower))                                          \
     X(skip_markup, markup_skip(data, i, end, &stops))                                    \
-    X(skip_name, markup_skip_name(data, i, end, &set))                                   \
+    X(find_far, markup_find_far(data, i, end, first.bytes[0]))                           \
+    X(mark_bits, end - i < 64 ? 0 : markup_mark_bits(data, i))                           \
+    X(skip_spaces, end - i <= SPACES_TAIL ? 0 : markup_skip_spaces(data, i))             \
+    X(skip_spaces_back, i ? markup_skip_spaces_back(data, i) : 0)                        \
+    X(skip_utf8, i < 2 ? i : utf8_skip(data, i, end))                                    \
+    X(count_leads, utf8_count_leads(data, i, end))                                       \
     X(skip_attributes, markup_skip_attributes(data, i, end))                             \
     X(count_lines, markup_count_lines(data, i, end))
 

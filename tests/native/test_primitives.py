@@ -12,6 +12,7 @@ from tests.native.toolchains import SOURCE
 from urlcore import _kernels
 from urlcore._kernels.base import padded, spans
 from urlcore._kernels.base.byte_classes import ALPHANUMERIC, all_but, printable_but
+from urlcore._kernels.encoding import utf8_runs
 from urlcore._kernels.html import markup
 from urlcore._kernels.text import marks
 
@@ -80,7 +81,8 @@ PRIMITIVES = {
         name: ([all_but(b"&=")], calling(getattr(spans, name), NAME_SET), b"a\xa6\0", [b"&", b"="])
         for name in ("skip", "skip_some", "skip_many")
     },
-    "skip_name": ([all_but(b"&=")], calling(markup.skip_name, NAME_SET), b"a\xa6\0", [b"="]),
+    "find_far": ([b"<"], calling(markup.find_far, ord("<")), b"a\xbc\0", [b"<"]),
+    "count_leads": ([], utf8_runs.count_leads, "aé東".encode(), [b"\xbf", b"\xc0"]),
     "skip_unpaired": (PATH, calling(spans.skip_unpaired, PATH_SET), b"a/a.a", [b"/.", b"?", b"\0"]),
     "skip_escaped": (PATH, calling(spans.skip_escaped, PATH_SET), b"%2Fa%C3%A9/", ODD_ESCAPES),
     "skip_far": (PATH, calling(spans.skip_far, PATH_SET), b"%2Fa%C3%A9/", ODD_ESCAPES),
@@ -185,7 +187,7 @@ def test_every_escape_is_judged_as_python_judges_it(driver):
 
 def test_the_driver_calls_every_primitive_that_reads_memory():
     glue = "".join(path.read_text() for path in SOURCE.rglob("*.pxi"))
-    declared = set(re.findall(r'"((?:span|markup|text)_(?!wrap|prefetch)\w+)" \(', glue))
+    declared = set(re.findall(r'"((?:span|markup|text|utf8)_(?!wrap|prefetch)\w+)" \(', glue))
     driver = (SOURCE.parents[1] / "tests" / "native" / "driver.c").read_text()
     assert declared
     assert [name for name in declared if not re.search(rf"\b{name}[()]", driver)] == []

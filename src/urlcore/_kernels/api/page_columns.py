@@ -75,6 +75,9 @@ class PageWork:
     reader: PageReader
     urls: Rows
     encodings: Rows
+    # Whether each is a column. A single value is row 0 for every page.
+    has_urls: Flag
+    has_encodings: Flag
 
 
 @cython.final
@@ -119,7 +122,10 @@ class PageEmitter(Emitter):
         work = PageWork()
         work.reader = borrow_reader()
         batch.rows = input_rows(batch, HTML_INPUT)
-        work.urls, work.encodings = input_rows(batch, URL_INPUT), input_rows(batch, ENCODING_INPUT)
+        url, encoding = batch.inputs[URL_INPUT], batch.inputs[ENCODING_INPUT]
+        work.has_urls, work.has_encodings = isinstance(url, Rows), isinstance(encoding, Rows)
+        work.urls = url if work.has_urls else object_rows([url])
+        work.encodings = encoding if work.has_encodings else object_rows([encoding])
         batch.state = work
         return True
 
@@ -142,7 +148,7 @@ class PageEmitter(Emitter):
             return too_many_links(work.reader.resolver, NO_COLUMN if number is None else number)
         if batch.blamed == URL_INPUT:
             parser = work.reader.resolver.parser
-            return refusal(parser, row_value(work.urls, row), number, "as a base, ")
+            return refusal(parser, row_value(work.urls, row * work.has_urls), number, "as a base, ")
         rows = work.encodings if batch.blamed == ENCODING_INPUT else batch.rows
         where = f"row {number} of {PAGE_INPUTS[batch.blamed]}"
         if rows.values is None:
@@ -184,9 +190,9 @@ def read_page_row(emitter: PageEmitter, batch: Batch, work: PageWork, row: Index
     html, html_size = row_text(batch.rows, row)
     if html_size < 0:
         return NULL_ROW if html_size == ABSENT else blame(batch, HTML_INPUT)
-    if not take_url_row(work.reader.resolver.parser, work.urls, row):
+    if not take_url_row(work.reader.resolver.parser, work.urls, row * work.has_urls):
         return blame(batch, URL_INPUT)
-    encoding, size = row_text(work.encodings, row)
+    encoding, size = row_text(work.encodings, row * work.has_encodings)
     if size == NOT_TEXT:
         return blame(batch, ENCODING_INPUT)
     read_transport(work.reader.transport, encoding, max(size, 0))

@@ -69,11 +69,11 @@ static inline ptrdiff_t markup_count_any_breaks(const uint8_t *data, ptrdiff_t i
 
 #if VEC_LANE_BITS == 4
 SIMD_INLINE vec vec_at_most(vec a, vec b) { return vcleq_u8(a, b); }
-SIMD_INLINE vec vec_overlap(vec a, vec b) { return vtstq_u8(a, b); }
+SIMD_INLINE int vec_any(vec a) { return vec_low_half(vpmaxq_u8(a, a)) != 0; }
 SIMD_INLINE int vec_sum(vec a) { return vaddlvq_u8(a); }
 #else
 SIMD_INLINE vec vec_at_most(vec a, vec b) { return vec_eq(_mm_min_epu8(a, b), a); }
-SIMD_INLINE vec vec_overlap(vec a, vec b) { return vec_at_most(vec_splat(1), vec_and(a, b)); }
+SIMD_INLINE int vec_any(vec a) { return vec_mask(vec_eq(a, vec_splat(0))) != 0xFFFF; }
 SIMD_INLINE int vec_sum(vec a) {
     vec halves = _mm_sad_epu8(a, vec_splat(0));
     return _mm_cvtsi128_si32(halves) + _mm_extract_epi16(halves, 4);
@@ -100,7 +100,7 @@ SIMD_INLINE uint64_t markup_words(const uint8_t *p) {
  * It can only if the last such quote before it follows `=` or white space, and so may open one. */
 SIMD_INLINE int markup_may_be_quoted(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                      uint8_t quote) {
-    ptrdiff_t last = span_find_last(data, i, end, quote);
+    ptrdiff_t last = end > i && data[end - 1] == quote ? end - 1 : span_find_last(data, i, end, quote);
     return last > i && (data[last - 1] == '=' || data[last - 1] <= ' ');
 }
 
@@ -122,15 +122,15 @@ SIMD_INLINE vec markup_lookup(const markup_stops *stops, const uint8_t *p, int n
     return vec_lookup(vec_load(stops->prefix[n]), vec_and(vec_load(p + 1 + n), vec_splat(15)));
 }
 
-/* The lanes at which a stop may begin. */
-SIMD_INLINE uint64_t markup_filter(const markup_stops *stops, const uint8_t *p, int attributes) {
+/* A lane is not 0 where a stop may begin. */
+SIMD_INLINE vec markup_filter(const markup_stops *stops, const uint8_t *p, int attributes) {
     vec first = vec_eq(vec_load(p), vec_splat('<'));
     if (attributes) {
         vec before_name = vec_at_most(vec_load(p), vec_splat('/'));
         first = vec_or(first, vec_and(before_name, vec_splat(MARKUP_ATTRIBUTE)));
     }
-    return vec_mask(vec_overlap(vec_and(first, markup_lookup(stops, p, 0)),
-                                vec_and(markup_lookup(stops, p, 1), markup_lookup(stops, p, 2))));
+    return vec_and(vec_and(first, markup_lookup(stops, p, 0)),
+                   vec_and(markup_lookup(stops, p, 1), markup_lookup(stops, p, 2)));
 }
 
 /* Whether `p`, which got through the filter, is plainly no stop, like ` it ` or `data-id=`. */
@@ -144,15 +144,17 @@ SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrd
                                           const markup_stops *stops, int attributes) {
     vec apostrophes = vec_splat(0);
     ptrdiff_t stop = i;
-    while (end - stop >= VEC_SIZE + MARKUP_PREFIX) {
-        span_prefetch_ahead(data + stop);
-        uint64_t mask = markup_filter(stops, data + stop, attributes);
-        apostrophes = vec_or(apostrophes, vec_eq(vec_load(data + stop), vec_splat('\'')));
-        if (!mask) {
-            stop += VEC_SIZE;
+    while (end - stop >= 2 * VEC_SIZE + MARKUP_PREFIX) {
+        const uint8_t *p = data + stop;
+        vec a = markup_filter(stops, p, attributes), b = markup_filter(stops, p + VEC_SIZE, attributes);
+        span_prefetch_ahead(p);
+        apostrophes = vec_or(apostrophes, vec_eq(vec_load(p), vec_splat('\'')));
+        apostrophes = vec_or(apostrophes, vec_eq(vec_load(p + VEC_SIZE), vec_splat('\'')));
+        if (!vec_any(vec_or(a, b))) {
+            stop += 2 * VEC_SIZE;
             continue;
         }
-        stop += vec_first(mask);
+        stop += span_lowest_bit(vec_bits_32(vec_test(a, a), vec_test(b, b)));
         if (!attributes || !markup_false_alarm(stops, data + stop)) break;
         stop++;
     }
@@ -239,7 +241,7 @@ static inline ptrdiff_t markup_find_far(const uint8_t *data, ptrdiff_t i, ptrdif
         span_prefetch_ahead(data + i);
         for (int k = 0; k < 4; k++)
             found[k] = vec_eq(vec_load(data + i + k * VEC_SIZE), vec_splat(byte));
-        if (vec_mask(vec_or(vec_or(found[0], found[1]), vec_or(found[2], found[3]))))
+        if (vec_any(vec_or(vec_or(found[0], found[1]), vec_or(found[2], found[3]))))
             return i + span_lowest_bit(vec_bits_64(found[0], found[1], found[2], found[3]));
     }
 #endif

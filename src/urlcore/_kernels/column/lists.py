@@ -6,8 +6,10 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.memory import buffer_view, item_at
-    from urlcore._kernels.base.spans import Flag, Index
+    from urlcore._kernels.base.padded import WIDE, skip_padded
+    from urlcore._kernels.base.spans import Flag, Index, ascii_text
     from urlcore._kernels.base.strings import utf8_text
+    from urlcore._kernels.base.utf8 import ASCII_BYTES
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.column.cells import (
         IN_TEXT,
@@ -52,8 +54,10 @@ def string_start(strings: Strings, number: Index) -> Index:
 @cython.cfunc
 @cython.inline
 def string_at(strings: Strings, number: Index) -> Any:
-    end = strings.ends.data[number]
-    return None if end < 0 else utf8_text(strings.text.data, string_start(strings, number), end)
+    data, start, end = strings.text.data, string_start(strings, number), strings.ends.data[number]
+    if end > start + 1 and skip_padded(data, start, end, ASCII_BYTES, WIDE) == end:
+        return ascii_text(data, start, end)
+    return None if end < 0 else utf8_text(data, start, end)
 
 
 @cython.cfunc

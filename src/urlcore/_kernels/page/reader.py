@@ -1,5 +1,7 @@
 """What one thread needs to read pages. It is kept from call to call, so a short page is cheap."""
 
+from collections import deque
+
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
@@ -12,8 +14,7 @@ if not cython.compiled:
     from urlcore._kernels.page.links import LinkList
     from urlcore._kernels.page.resolve import Resolver
 
-SPARE_READERS = cython.declare(list, cython.cast(list, []))
-MOST_SPARE_READERS = cython.declare(cython.const[Index], 4)
+SPARE_READERS: deque[object] = deque(maxlen=4)
 # A reader that has seen a larger page holds too much memory to keep.
 LARGEST_SPARE_PAGE = cython.declare(cython.const[Index], 2 * 1024 * 1024)
 
@@ -50,7 +51,7 @@ def borrow_reader() -> PageReader:
 @cython.cfunc
 def release_reader(reader: PageReader) -> Flag:
     size = max(reader.largest_page, reader.resolver.growth, reader.resolver.href.size)
-    if size <= LARGEST_SPARE_PAGE and len(SPARE_READERS) < MOST_SPARE_READERS:
+    if size <= LARGEST_SPARE_PAGE:
         links, strings = reader.links, reader.strings
         links.urls = links.texts = links.rels = links.hrefs = links.tags = strings
         links.lines = reader.numbers

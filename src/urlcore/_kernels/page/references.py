@@ -151,6 +151,37 @@ def drop_soft_hyphens(out: ByteVector, start: Index) -> Index:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def append_verbatim(out: ByteVector, data: Bytes, i: Index, end: Index) -> Index:
+    """Append the bytes that need no decoding, and return where they end."""
+    make_room(out, end - i)
+    stop = copy_run(out.data, out.size, data, i, end, VERBATIM_BYTES, WIDE)
+    out.size += stop - i
+    return stop
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def decode_rest(
+    out: ByteVector, charset: Index, data: Bytes, i: Index, end: Index, in_attribute: Flag
+) -> Flag:
+    while i < end:
+        start = out.size
+        if data[i] >= 0x80:
+            i = decode_run(out, charset, data, i, end)
+        else:
+            i = decode_special(out, data, i, end, in_attribute)
+        if not in_attribute and out.size > start + 1:
+            drop_soft_hyphens(out, start)
+        i = append_verbatim(out, data, i, end)
+    return True
+
+
+@cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(-1)
 def append_decoded(
@@ -160,16 +191,5 @@ def append_decoded(
 
     Text loses its soft hyphens, which are no part of their words.
     """
-    while i < end:
-        make_room(out, end - i)
-        stop = copy_run(out.data, out.size, data, i, end, VERBATIM_BYTES, WIDE)
-        start = out.size = out.size + stop - i
-        if stop == end:
-            break
-        if data[stop] >= 0x80:
-            i = decode_run(out, charset, data, stop, end)
-        else:
-            i = decode_special(out, data, stop, end, in_attribute)
-        if not in_attribute and out.size > start + 1:
-            drop_soft_hyphens(out, start)
-    return True
+    i = append_verbatim(out, data, i, end)
+    return i == end or decode_rest(out, charset, data, i, end, in_attribute)

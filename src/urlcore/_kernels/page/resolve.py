@@ -7,7 +7,13 @@ from urlcore._encodings.labels import known_charset
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.appending import append_byte, append_bytes, append_span, make_room
+    from urlcore._kernels.base.appending import (
+        append_byte,
+        append_bytes,
+        append_span,
+        make_room,
+        require_memory,
+    )
     from urlcore._kernels.base.spans import Flag, Index, find, has, skip, starts_with, to_bytes
     from urlcore._kernels.base.strings import utf8_text
     from urlcore._kernels.base.utf8 import ASCII_BYTES
@@ -237,7 +243,8 @@ def resolve_uncounted(resolver: Resolver) -> Flag:
 @cython.exceptval(-1)
 def append_url(out: ByteVector, resolver: Resolver) -> Flag:
     """Append the link that has just been resolved."""
-    return append_span(out, resolver.parser.text, resolver.parser.start, resolver.parser.end)
+    text, start, end = resolver.parser.text, resolver.parser.start, resolver.parser.end
+    return require_memory(out.append_padded(text, start, end))
 
 
 @cython.cfunc

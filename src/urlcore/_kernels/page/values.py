@@ -100,7 +100,6 @@ def first_attribute(tok: Tokenizer, tag: Index, attribute: Index) -> Index:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(-1)
 def append_value(out: ByteVector, tok: Tokenizer, row: Index) -> Flag:
