@@ -2,6 +2,7 @@
 
 import functools
 import random
+import re
 import tarfile
 
 from benchmarks.sites import SITES, site_folder
@@ -31,6 +32,21 @@ def real_pages():
     return ["".join(made_up_block(pick) for _ in range(300)).encode() for _ in range(90)]
 
 
+def manual_pages():
+    return [path.read_bytes() for path in sorted(site_folder("small pages").rglob("*.html"))]
+
+
+@functools.cache
+def fragments():
+    """Short `p` elements, as in a column of posts or product descriptions."""
+    found = [p for page in real_pages() for p in re.findall(rb"(?s)<p[ >].*?</p>", page)]
+    drawn = random.Random("fragments").choices([p for p in found if len(p) <= 600], k=100_000)
+    return [bytes(bytearray(p)) for p in drawn]
+
+
+COLUMNS = {"pages": real_pages, "manual": manual_pages, "fragments": fragments}
+
+
 def japanese_pages(path):
     return ["".join(JAPANESE.format(path + str(n)) for n in range(300)).encode("cp932")] * 50
 
@@ -52,5 +68,6 @@ WORKLOADS = {
     "a 50 MB page": lambda: ([(b"".join(real_pages()) * 3)[:50_000_000]], "utf-8"),
     "Shift_JIS": lambda: (japanese_pages("page"), "shift_jis"),
     "Shift_JIS links": lambda: (japanese_pages("東京"), "shift_jis"),
+    "invalid Shift_JIS": lambda: ([b"<p>" + b"\x81 \x85\x9f" * 25_000] * 50, "shift_jis"),
     "all links": lambda: ([b"".join(b'<a href="/p/%d">x</a>' % n for n in range(10**5))], "utf-8"),
 }

@@ -13,7 +13,7 @@ from benchmarks.ratios import figure
 
 ROOT = Path(__file__).parents[1]
 # The table starts with the rows of these benchmarks. The others follow in the order they ran.
-FIRST_FILES = ["canonicalize", "extraction", "visited", "columns", "command", "html", "scrapy"]
+FIRST_FILES = ["canonicalize", "extraction", "visited", "columns", "command", "pages", "html"]
 BAR_START, DECADE, BAR_PITCH = 460, 220, 20
 
 
@@ -29,13 +29,12 @@ def table_rows(comparisons):
 
 
 def table(comparisons):
-    yield "| What | Unit | Ours | Against | Its cost | Ratio | Target |"
-    yield "| --- | --- | --: | --- | --: | --: | --- |"
+    yield "| What | Unit | Ours | Against | Its cost | Ratio |"
+    yield "| --- | --- | --: | --- | --: | --: |"
     for found in comparisons:
-        target = f"{found.target.times:g}x" if found.target.times else ""
         cells = [found.label, found.ours.unit, figure(found.ours.cost), found.target.against]
         cells += [figure(found.theirs), f"{found.ratio:.2f}x"]
-        yield f"| {' | '.join(cells)} | {target}{'' if found.is_met else ', **short**'} |"
+        yield f"| {' | '.join(cells)} |"
 
 
 def losses(comparisons):
@@ -46,30 +45,29 @@ def losses(comparisons):
 
 
 def chart(comparisons):
-    """Bars on a logarithmic scale, each with a tick at its target."""
+    """Bars on a logarithmic scale."""
 
     def place(ratio):
-        return round(BAR_START + DECADE * math.log10(max(ratio or 1, 1)))
+        return round(BAR_START + DECADE * math.log10(max(ratio, 1)))
 
     height = BAR_PITCH * len(comparisons) + 50
     yield f'<svg xmlns="http://www.w3.org/2000/svg" width="900" height="{height}"'
     yield ' font-family="sans-serif" font-size="12" fill="#222">'
     yield '<rect width="100%" height="100%" fill="#fff"/>'
-    yield f'<text x="{BAR_START}" y="20">Times as fast or small (log scale); | is the target</text>'
+    yield f'<text x="{BAR_START}" y="20">Times as fast or small (log scale)</text>'
     for number, found in enumerate(comparisons):
-        y, end, tick = 36 + BAR_PITCH * number, place(found.ratio), place(found.target.times)
+        y, end = 36 + BAR_PITCH * number, place(found.ratio)
         name = escape(f"{found.label}, against {found.target.against}")
         yield f'<text x="{BAR_START - 8}" y="{y + 11}" text-anchor="end">{name}</text>'
         yield f'<rect x="{BAR_START}" y="{y}" width="{end - BAR_START}" height="14" fill="#6ad"/>'
-        yield f'<rect x="{tick}" y="{y - 1}" width="2" height="16"/>'
-        yield f'<text x="{max(end, tick) + 6}" y="{y + 11}">{found.ratio:.1f}x</text>'
+        yield f'<text x="{end + 6}" y="{y + 11}">{found.ratio:.1f}x</text>'
     yield "</svg>"
 
 
 def write_page(docs, comparisons):
     rows = table_rows(comparisons)
     text = (docs / "speed.md").read_text("utf-8")
-    for name, lines in {"targets": table(rows), "behind": losses(comparisons)}.items():
+    for name, lines in {"ratios": table(rows), "behind": losses(comparisons)}.items():
         block = "\n".join([f"<!-- {name} -->", *lines, "<!-- end -->"])
         text = re.sub(f"(?s)<!-- {name} -->.*?<!-- end -->", lambda _, block=block: block, text)
     (docs / "speed.md").write_text(text, "utf-8")

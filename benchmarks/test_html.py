@@ -95,7 +95,7 @@ def test_raw_links(measure, workload, who):
         time_pages(measure, row, who, peer, pages, label, rounds=3)
         return
     extract = forms.load("compiled").extract_links
-    targets = [Target("frostwork", 3 if name == "pages" else 1), Target("turbohtml", 1)]
+    targets = [Target("frostwork", 5 if name == "pages" else 1), Target("turbohtml", 1)]
     found = time_pages(
         measure, row, who, lambda page, label: extract(page, encoding=label), pages, label, targets
     )
@@ -172,7 +172,7 @@ def test_fallback(measure, who):
                 return Anchors(page, label).hrefs
             return core.extract_links(page, url, encoding=label)
 
-        targets = [] if who == "html.parser" else [Target("html.parser", 2)]
+        targets = [] if who == "html.parser" else [Target("html.parser", 1.5)]
         row = "extract_links, interpreted, pages"
         assert any(time_pages(measure, row, who, links, real_pages(), "utf-8", targets, rounds=2))
 

@@ -15,7 +15,7 @@ OPTIONS = ["assets", "text", "styles", "frames", "forms", "xml"]  # One bit each
 # With a label, chunks reach the tokenizer as they are, fences and all.
 LEGACY = ["latin1", "shift_jis", "gb18030", "utf-16le", "iso-2022-jp", "euc-jp", "big5", "euc-kr"]
 FIRST_LINE = "the bytes up to the first newline"
-ENCODINGS = ["utf-8"] * 8 + [None] * 3 + LEGACY + ["a/b+xml; x; charset=\"gb\\k\"", FIRST_LINE]
+ENCODINGS = ["utf-8"] * 8 + [None] * 3 + LEGACY + ['a/b+xml; x; charset="gb\\k"', FIRST_LINE]
 PAGES = [
     b"<!doctype html><title>A &amp; b</title><base href=/d/><a href='x?a&copy=1#y' rel=me>z</a>",
     b"<div class=\"a>b\" id=top><p title='<a href=no>'>text</p></div>" * 3 + b"<A\r\nHREF = y>",
@@ -59,7 +59,8 @@ WORDS = [
     *(form % name for name in ELEMENTS.split() for form in (b"<%s>", b"<%s ", b"</%s>")),
     *b"""<!-- --> --!> <![CDATA[ ]]> href= id= name= rel= src= srcset= charset= content= =" =' />
     xlink:href= srcdoc= style= type= property=og:image imagesrcset= background= cite= action=
-    lang= shadowrootmode=open name=robots unavailable_after: formaction= method=post <?xml \x1b$B \x1b(B
+    lang= shadowrootmode=open name=robots unavailable_after:
+    formaction= method=post <?xml \x1b$B \x1b(B
     encoding=text/html http-equiv=refresh &amp; &# &#x &CounterClockwiseContourIntegral;""".split(),
     b"\r\n",
     b"\xef\xbb\xbf",
@@ -97,7 +98,7 @@ def extract(package, page, url, options):
 
 def read_parts(package, pages, url, options):
     reading = {name: options[name] for name in ("encoding", "xml", "assets")}
-    return package.page_parts(pages, url, meta=["robots", "é"], **reading)
+    return package.page_parts(pages, url, meta=["Robots", "é"], **reading)
 
 
 def check_column(pages, url, options, as_arrow):

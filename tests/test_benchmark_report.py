@@ -46,8 +46,9 @@ def test_a_run_fills_the_page_and_a_file_can_be_run_again(project):
     add(project, "slow", 24)
     add(project, "wrong", 1, is_right=False)
     done, page = run(project)
-    assert "| quick | ms | 2 | peer | 12 | 6.00x | 3x |" in page
-    assert "| slow | ms | 24 | peer | 12 | 0.50x | 3x, **short** |" in page
+    assert "| quick | ms | 2 | peer | 12 | 6.00x |\n" in page
+    assert "| slow | ms | 24 | peer | 12 | 0.50x |\n" in page
+    assert "0.50x, target 3x: SHORT" in done.stdout
     assert "- slow: 0.50x peer" in page
     assert "| wrong |" not in page
     assert (done.returncode, done.stderr.count("failed: benchmarks/test_wrong.py")) == (1, 1)
@@ -56,5 +57,5 @@ def test_a_run_fills_the_page_and_a_file_can_be_run_again(project):
     done, page = run(project, "benchmarks/test_wrong.py")
     assert (done.returncode, done.stderr) == (0, "")
     assert "| quick |" in page
-    assert "| wrong | ms | 4 | peer | 12 | 3.00x | 3x |" in page
+    assert "| wrong | ms | 4 | peer | 12 | 3.00x |\n" in page
     assert "6.0x" in ElementTree.parse(project / "docs/speed.svg").getroot().itertext()

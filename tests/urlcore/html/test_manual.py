@@ -1,12 +1,12 @@
 """Runs the examples of docs/html.md, as the page has them."""
 
-import csv
 import doctest
 import gzip
 import io
 import re
 from pathlib import Path
 
+import polars
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -20,6 +20,12 @@ RESPONSES = [
         gzip.compress("<a href=я#1><a href=./я#2><a href=mailto:a@b>".encode("koi8-r")),
     ),
     ("http://example.com/%d1%8f", "200 OK", HTML, b"<a href=/x/../~a><a href=//other.example>"),
+    (
+        "http://example.com/x",
+        "200 OK",
+        [("Content-Type", "application/xhtml+xml")],
+        b"<title>X</title><script/><meta name='description' content='d'/><a href='empty'/>",
+    ),
     ("http://example.com/empty", "200 OK", HTML, b""),
     ("http://example.com/gone", "404 Not Found", HTML, b"<a href=no>"),
     ("http://example.com/text", "200 OK", [("Content-Type", "text/plain")], b"<a href=no>"),
@@ -41,18 +47,18 @@ def write_warc(path):
             writer.write_record(writer.create_warc_record(url, "response", **options))
 
 
-def rows(path):
-    return list(csv.reader(path.read_text().splitlines()))[1:]
-
-
-def test_link_graph_joins_edges_to_nodes(core, tmp_path, monkeypatch):
+def test_jobs_run_from_a_warc_file(core, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_warc(tmp_path / "crawl.warc.gz")
-    (recipe,) = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))
-    exec(recipe, {})
+    _, *jobs, from_warc = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))
+    names = {}
+    for recipe in [from_warc, *jobs]:
+        exec(recipe, names)
     first, second = "http://example.com/~a", "http://example.com/%D1%8F"
-    other, empty = "http://other.example/", "http://example.com/empty"
-    nodes = rows(tmp_path / "nodes.csv")
-    assert nodes == [[str(core.fingerprint(url)), url] for url in (first, second, other, empty)]
-    edges = [tuple(map(dict(nodes).get, edge)) for edge in rows(tmp_path / "edges.csv")]
-    assert edges == [(first, second), (second, first), (second, other)]
+    from_second = {(second, first), (second, "http://other.example/")}
+    from_xhtml = ("http://example.com/x", "http://example.com/empty")
+    edges = polars.read_parquet("edges.parquet").rows()
+    assert sorted(edges) == sorted({(first, second), from_xhtml, *from_second})
+    assert polars.read_parquet("texts.parquet").row(2) == ("http://example.com/x", "X", "X", "d")
+    assert from_second < set(names["edges"].fetchall())
+    assert names["texts"].fetchall()[2] == ("http://example.com/x", "X", "X")

@@ -23,7 +23,7 @@ if not cython.compiled:
     )
     from urlcore._kernels.column.emitter import Emitter
     from urlcore._kernels.column.lists import Lists, Strings, close_list, drop_items, string_start
-    from urlcore._kernels.column.reader import Rows, is_binary_row, row_text
+    from urlcore._kernels.column.reader import Rows, is_binary_row, object_rows, row_text
     from urlcore._kernels.column.writer import Texts, mark_text
     from urlcore._kernels.encoding.content_type import read_transport
     from urlcore._kernels.html.state import KEEP_PAGE, KEEP_TEXT
