@@ -78,8 +78,11 @@ def test_page_job(measure, name, who):
     if who != "turbohtml":
         job = functools.partial(job_by_urlcore, threads=1 if who == "urlcore" else 2)
         targets = [Target("turbohtml", 5) if who == "urlcore" else Target("urlcore", 1.7)]
-        ours, theirs = link_urls(job(html, urls)), link_urls(job_by_turbohtml(html, urls))
-        assert len(ours ^ theirs) <= 0.02 * len(ours)  # The peer's loop ignores `base` and `area`.
+        no_base = [b"<base" not in page for page in html.to_pylist()]  # The peer's loop ignores it.
+        ours, theirs = (
+            link_urls(run(html, urls).filter(no_base)) for run in (job, job_by_turbohtml)
+        )
+        assert len(ours ^ theirs) <= 0.02 * len(ours)
     run, rounds = functools.partial(job, html, urls), 15 if targets else 3
     row = f"the page job, {name}"
     measure(row, who, run, items=size, unit="ns/byte", targets=targets, rounds=rounds)
