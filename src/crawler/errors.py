@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from urlcore import hide_password
+
 
 class Advice(StrEnum):
     """Advice that suits a command or a program. An interface with buttons has its own words."""
@@ -21,13 +23,13 @@ class Advice(StrEnum):
 class CrawlError(Exception):
     """The job cannot start or go on.
 
-    `cause` says what is wrong, and `advice` what to do, if anything. `option` is the keyword of
-    the option concerned. Both texts have `{option}` where an interface puts its name for that.
+    `cause` says what is wrong, with any password hidden, and `advice` what to do. `option` is the
+    keyword of the option concerned. The texts have `{option}` where an interface names it.
     """
 
     def __init__(self, cause: str, advice: str = "", option: str | None = None) -> None:
-        super().__init__(cause, advice, option)
-        self.cause = cause
+        self.cause = hide_password(cause)
+        super().__init__(self.cause, advice, option)
         self.advice = advice
         self.option = option
 

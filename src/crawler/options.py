@@ -203,7 +203,7 @@ def checked(options: Options) -> Options:
             raise CrawlError(f"{{option}} must be {allowed}, not {value!r}", option=name)
     return options._replace(
         prefix=None if options.prefix is None else as_text(options.prefix),
-        exclude=_listed(options.exclude),
+        exclude=list(map(_pattern, _listed(options.exclude))),
         sitemaps=list(map(as_text, _listed(options.sitemaps))),
         accept=_statuses(options.accept),
     )
@@ -212,6 +212,18 @@ def checked(options: Options) -> Options:
 def as_text(location: object) -> str:
     """A path or a `URL` as a string."""
     return os.fsdecode(location) if isinstance(location, bytes | os.PathLike) else str(location)
+
+
+def _pattern(text: str) -> str:
+    try:
+        matches_all = re.search(text, "")
+    except (re.error, OverflowError) as error:
+        cause = f"{{option}} {text!r} is not a regular expression ({error})"
+        raise CrawlError(cause, "for PDFs write '\\.pdf$'", "exclude") from None
+    if matches_all:
+        cause = f"{{option}} {text!r} matches the empty string, and so would leave out every URL"
+        raise CrawlError(cause, "look for an unset variable or a stray |", "exclude")
+    return text
 
 
 def _statuses(given: Collection[int]) -> list[int]:

@@ -99,3 +99,12 @@ class Report(NamedTuple):
     gaps: Mapping[str, int] = {}
     #: False if the crawl was stopped, or ended at its page cap.
     finished: bool = True
+    #: The ok URLs that redirect.
+    redirected: Sequence[Finding] = ()
+    #: How many ok pages of the site's origin lie outside the prefix, and so were not read.
+    outside_prefix: int = 0
+    #: With a baseline: the broken links that it has, and how many of its URLs are mended.
+    known: Sequence[Finding] = ()
+    mended: int | None = None
+    #: The URL of the folder, or the site's origin.
+    root: str = ""

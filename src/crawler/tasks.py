@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from crawler.errors import CrawlError
 from crawler.records import OK
 
 if TYPE_CHECKING:
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
 PAGE: Final = "page"
 LEAF: Final = "leaf"
 SITEMAP: Final = "sitemap"
+MANIFEST: Final = "manifest"
 ROBOTS: Final = "robots"
+
+ANY_TYPE: Final = "*/*"
 
 
 class Task(NamedTuple):
@@ -30,6 +34,8 @@ class Task(NamedTuple):
     #: The URLs that redirected here, and whether any of them set a cookie.
     redirects: tuple[str, ...] = ()
     has_cookie: bool = False
+    #: The answer gets a `Gist` if it has this media type.
+    gist_of: str | None = None
 
 
 class Links(NamedTuple):
@@ -41,7 +47,7 @@ class Links(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A page, a stylesheet or an SVG file."""
+    """A page, a stylesheet, an SVG file or a manifest."""
 
     page: Page | None
     #: The links that `page.urls` lacks, such as those of CSS and of a `Refresh` header.
@@ -76,13 +82,27 @@ class Transient(NamedTuple):
     retry_after: float | None = None
 
 
+class Fatal(NamedTuple):
+    """A failure of the user's own setup, which ends the crawl if no retry gets past it."""
+
+    error: CrawlError
+
+
+class Gist(NamedTuple):
+    """What a body shows to a visitor."""
+
+    text: str
+    #: Whether a page has no link, image or text without a script.
+    is_blank: bool
+
+
 class Fetched(NamedTuple):
     """What every answer has. What only one kind of answer has is in `detail`."""
 
     status: int | None = None
     outcome: str = OK
     reason: str | None = None
-    detail: Document | Sitemap | RobotsFile | Redirect | Transient | None = None
+    detail: Document | Sitemap | RobotsFile | Redirect | Transient | Fatal | None = None
     media_type: str = ""
     location: str | None = None
     noindex: bool = False
@@ -91,6 +111,7 @@ class Fetched(NamedTuple):
     #: These two are set with `body=True` only.
     headers: Mapping[str, str] | None = None
     body: bytes | None = None
+    gist: Gist | None = None
 
     @property
     def page(self) -> Page | None:

@@ -24,6 +24,11 @@ def origin(url: str) -> str:
     return url[: url.find("/", url.find("//") + 2) + 1]
 
 
+def with_other_scheme(url: str) -> str:
+    """An http URL as https, or the other way round."""
+    return "http" + url[5:] if url.startswith("https:") else url.replace("http:", "https:", 1)
+
+
 def path_of_url(url: str) -> str:
     return url[len(origin(url)) - 1 :].partition("?")[0]
 
@@ -34,9 +39,9 @@ def directory(url: str) -> str:
 
 
 def without_password(url: str) -> str:
-    """A resolved URL as it may be shown. The likes of `sip:me@host` are left alone.
+    """A resolved URL as it may be shown. One with no host, such as `callto:me@host`, has none.
 
-    This also hides what looks like a password in a query, so never fetch the result.
+    This also hides a password inside the query, so never fetch the result.
     """
     return hide_password(url) if "@" in url and "//" in url else url
 

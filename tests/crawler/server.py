@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from crawler.engine.catch_all import PROBE_NAME
+
 
 class Reply(NamedTuple):
     status: int = 200
@@ -51,17 +53,19 @@ def sitemap(*urls, index=False):
 class Site(ThreadingHTTPServer):
     """Serves `routes`, then `folder`, then `fallback`.
 
-    A route is HTML, a `Reply`, a `Raw`, or a function from the `Request` to one of those.
+    A route is HTML, a `Reply`, a `Raw`, or a function from the `Request` to one of those. The
+    fallback stands for real pages, so a check's probe gets it only with `catch_all`.
     """
 
     request_queue_size = 128
     block_on_close = False
 
-    def __init__(self, routes=None, *, folder=None, fallback=None, tls=None):
+    def __init__(self, routes=None, *, folder=None, fallback=None, tls=None, catch_all=False):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.routes = dict(routes or {})
         self.folder = folder
         self.fallback = Reply(404) if fallback is None else fallback
+        self.catch_all = catch_all
         self.requests = []
         self.connections = []
         self.closing = threading.Event()
@@ -73,8 +77,9 @@ class Site(ThreadingHTTPServer):
 
     @property
     def paths(self):
-        """What was asked for, in order, apart from robots.txt."""
-        return [request.path for request in self.requests if request.path != "/robots.txt"]
+        """What was asked for, in order, apart from robots.txt and a check's probe."""
+        paths = (request.path for request in self.requests)
+        return [path for path in paths if path != "/robots.txt" and PROBE_NAME not in path]
 
     def sent(self, name):
         """The values that a header has had, with None for a request that lacked it."""
@@ -84,6 +89,8 @@ class Site(ThreadingHTTPServer):
     def answer(self, request):
         self.requests.append(request)
         route = self.routes.get(request.path)
+        if route is None and PROBE_NAME in request.path and not self.catch_all:
+            return Reply(404)
         if route is None:
             route = self._file(request.path) or self.fallback
         reply = route(request) if isinstance(route, Callable) else route

@@ -9,14 +9,11 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).parents[3] / "shared/cases"
-#: Each file, and how the names of the cases to run begin.
-FILES = {"sites.toml": ("",), "open-sites.toml": ("search-",)}
 CASES = [
     (file, name)
-    for file, prefixes in FILES.items()
+    for file in ("sites.toml", "open-sites.toml")
     if FOLDER.exists()
     for name in tomllib.loads((FOLDER / file).read_text("utf-8"))
-    if name.startswith(prefixes)
 ]
 
 

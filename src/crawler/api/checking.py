@@ -1,5 +1,6 @@
 """`check`: a crawl that takes in assets and unlinked files, then a report on its link graph."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -8,14 +9,19 @@ from crawler.api.crawling import Crawl, open_store
 from crawler.options import Options
 from crawler.policy.start import Location
 from crawler.records import Report
+from crawler.report.baseline import Baseline
 from crawler.report.findings import report_on
 
 
-def check(start: Location, **options: Any) -> Report:
+def check(
+    start: Location, *, baseline: str | os.PathLike[str] | None = None, **options: Any
+) -> Report:
     """Check the links, assets and fragments of a site, a folder or a text list of URLs.
 
-    The keywords are `crawl`'s. Raises `CrawlError` if the start cannot be loaded.
+    The keywords are `crawl`'s. `baseline` is an earlier JSON report, whose broken links go to
+    `known`. Raises `CrawlError` if the check cannot be made.
     """
+    earlier = None if baseline is None else Baseline(baseline)
     with ExitStack() as cleanup:
         store = open_store(Options(**options), cleanup)
         with checking_crawl(start, **{**options, "store": store}) as run:
@@ -23,7 +29,7 @@ def check(start: Location, **options: Any) -> Report:
                 pass
         if run.error:
             raise run.error
-        with run.reporting() as report:
+        with run.reporting(earlier) as report:
             return report
 
 
@@ -35,7 +41,7 @@ def checking_crawl(start: Location, **options: Any) -> "CheckingCrawl":
 
 class CheckingCrawl(Crawl):
     @contextmanager
-    def reporting(self) -> Iterator[Report]:
+    def reporting(self, baseline: Baseline | None = None) -> Iterator[Report]:
         """The report on this crawl, which must have been given an open `Store`.
 
         Deliver it inside the block. If the block does not end, the next run on the store gives the
@@ -43,7 +49,7 @@ class CheckingCrawl(Crawl):
         """
         journal = self._loop.journal
         with journal.saved() as saved:
-            report, is_finished = report_on(saved), saved.state.finished
-        yield report
+            report, is_finished = report_on(saved, self.exclusions), saved.state.finished
+        yield baseline.apply(report) if baseline else report
         if is_finished:
             journal.mark_reported()

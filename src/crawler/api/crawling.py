@@ -35,6 +35,7 @@ class Crawl:
             self._cleanup = cleanup.pop_all()
         self.start = scope.start.url
         self.has_credentials = bool(scope.credentials)
+        self.exclusions = self._loop.admission.exclusions
         self.resumed = self._loop.journal.resumed
         #: How many URLs each limit, robots.txt and the prefix have left out, by reason.
         self.left_out = self._loop.frontier.left_out
@@ -74,7 +75,7 @@ class Crawl:
     def is_forbidden(self, url: str) -> bool:
         """Whether `exclude`, a robots.txt already read, or a symbolic link rules the URL out."""
         loop, folder = self._loop, self.scope.folder
-        if loop.admission.exclusions.match(url) or loop.fetcher.forbids(url):
+        if self.exclusions.match(url) or loop.fetcher.forbids(url):
             return True
         return folder is not None and folder.is_behind_link(url)
 

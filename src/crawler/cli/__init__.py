@@ -15,6 +15,7 @@ from crawler.cli.arguments import Argument, add_arguments
 from crawler.errors import CrawlError
 from crawler.options import flag_of
 from crawler.printable import printable
+from urlcore import __version__, hide_password
 from urlcore.files.pipes import is_closed_pipe
 
 # Each module has `ARGUMENTS` and `run(args) -> int`, and may have `USAGE`.
@@ -64,14 +65,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def warn(message: str) -> None:
-    """Write one line to standard error, with any control codes spelled out."""
-    print(printable(message), file=sys.stderr)
+    """Write one line to standard error, with passwords hidden and control codes spelled out."""
+    print(printable(hide_password(message)), file=sys.stderr)
 
 
 def warn_of(error: Exception) -> None:
     """Write an error to standard error, with the flag for any option that it names."""
-    if isinstance(error, CrawlError) and error.option:
-        warn(f"crawler: {error.worded(flag_of(error.option))}")
+    if isinstance(error, CrawlError):  # Its advice may show how to write a password.
+        print(printable(f"crawler: {error.worded(flag_of(error.option or ''))}"), file=sys.stderr)
     else:
         warn(f"crawler: {error}")
 
@@ -130,19 +131,7 @@ def _unrecognized(words: list[str], has_header: bool) -> str:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """argparse quotes the arguments, and a URL among them may hold a password."""
-        from urlcore import hide_password
-
-        words = (hide_password(word) if "@" in word else word for word in message.split(" "))
-        super().error(printable(" ".join(words)))
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import distributions
-
-        found = next(iter(distributions(name="urlcore")), None)
-        print("crawler", found.version if found else "(not installed)")
-        parser.exit()
+        super().error(printable(hide_password(message)))
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
@@ -150,7 +139,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="crawler", description="Crawl a site or a folder, check its links, search its text."
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"crawler {__version__}")
     commands = parser.add_subparsers(
         title="commands", dest="command", metavar="COMMAND", required=True
     )

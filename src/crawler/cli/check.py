@@ -12,13 +12,14 @@ from crawler.api.checking import checking_crawl
 from crawler.api.crawling import Crawl
 from crawler.cli import warn, warn_of
 from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
-from crawler.cli.watch import watch
+from crawler.cli.watch import warn_of_unused_patterns, watch
 from crawler.errors import SiteDown, StoreError
 from crawler.options import Flag
-from crawler.policy.local_site import PAGE_ENDINGS, Folder
-from crawler.records import OK, Record, Report
+from crawler.policy.local_site import Folder
+from crawler.records import Report
+from crawler.report.baseline import Baseline
 from crawler.report.formats import FORMATS
-from crawler.report.summary import counted, summary_lines
+from crawler.report.summary import summary_lines
 from crawler.store import Store
 
 BROKEN_LINKS = 1
@@ -29,6 +30,7 @@ ARGUMENTS = [
     Argument("format", Flag("the report's format", choices=list(FORMATS)), "text"),
     option("external"),
     option("accept"),
+    Argument("baseline", Flag("fail only on broken links that this JSON report lacks", "FILE")),
     Argument("fail_unverified", Flag("exit 1 for any unverified link, on any site"), False),
     *shared_options(),
 ]
@@ -36,17 +38,19 @@ ARGUMENTS = [
 
 def run(args: argparse.Namespace) -> int:
     options = crawl_options(args)
+    baseline = None if args.baseline is None else Baseline(args.baseline)
     with Store(args.store) as store:
         with checking_crawl(args.start, **{**options, "store": store}) as job:
             _drain(job)
         if not job.is_saved:
             return INCOMPLETE  # Whatever the store holds is an earlier run's.
-        with job.reporting() as report:
+        with job.reporting(baseline) as report:
             FORMATS[args.format](report, sys.stdout, job.scope.folder)
             sys.stdout.flush()
     if args.format not in ("text", "github"):
         for line in summary_lines(report):
             warn(line)
+    warn_of_unused_patterns(job)
     if job.scope.folder and not args.site_url and (subpath := _subpath(report, job.scope.folder)):
         warn(f"If the site is deployed under {subpath}, add --site-url https://HOST{subpath}")
     if not report.finished and args.store:
@@ -74,22 +78,10 @@ def _subpath(report: Report, folder: Folder) -> str | None:
 def _drain(job: Crawl) -> None:
     """Run until the end, Ctrl-C, a full disk or an outage. What was found is still worth having."""
     try:
-        with closing(watch(job, errors=False)) as records:
-            unread = sum(_is_unread_page(job, record) for record in records)
-        if unread:
-            warn(
-                f"Not read: {counted(unread, 'page')} behind a symbolic link out of the folder."
-                " Copy the files in, or widen --prefix."
-            )
+        with closing(watch(job)) as records:
+            for _ in records:
+                pass
     except KeyboardInterrupt:
         warn("crawler: interrupted")
     except (StoreError, SiteDown) as error:
         warn_of(error)
-
-
-def _is_unread_page(job: Crawl, record: Record) -> bool:
-    """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
-    is_unopened = job.scope.folder is not None and record.outcome == OK and not record.media_type
-    return (
-        is_unopened and record.url.lower().endswith(PAGE_ENDINGS) and job.is_forbidden(record.url)
-    )

@@ -28,7 +28,7 @@ _FIELDS = (
 _URL_FIELDS = ("url", "referrer", "location")
 
 ARGUMENTS = [
-    positional("start", "an http(s) or file: URL, or a local path"),
+    positional("start", "a URL, a local folder or page, or a text file of URLs"),
     Argument(
         "format",
         Flag("jsonl gives a record for each URL fetched", choices=["text", "jsonl"]),

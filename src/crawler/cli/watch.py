@@ -7,15 +7,14 @@ from contextlib import AbstractContextManager, nullcontext
 from crawler.api.crawling import Crawl
 from crawler.cli import warn
 from crawler.records import Record
-from crawler.urls import without_password
 
 _NO_CREDENTIALS = "The start redirects to another origin, which gets no credentials; start there."
 
 
-def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
+def watch(crawl: Crawl) -> Generator[Record, None, None]:
     """Yield the records, then close the crawl. A start that fails then raises `CrawlError`."""
     if crawl.resumed:
-        warn(f"Resuming the crawl of {without_password(crawl.start)}; --fresh would start over.")
+        warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
     scope = crawl.scope
     may_lose_credentials = bool(scope.credentials) and not scope.folder
     with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
@@ -27,18 +26,25 @@ def watch(crawl: Crawl, errors: bool = True) -> Generator[Record, None, None]:
             ):
                 warn(_NO_CREDENTIALS)
                 may_lose_credentials = False
-            if errors and record.error and not crawl.error:
+            if not scope.checking and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record
     if crawl.error:
         raise crawl.error
+    if not scope.checking:  # A check's patterns may yet match a fragment in its report.
+        warn_of_unused_patterns(crawl)
+
+
+def warn_of_unused_patterns(crawl: Crawl) -> None:
+    for pattern in crawl.exclusions.unused if crawl.complete else ():
+        warn(f"--exclude '{pattern}' matched nothing.")
 
 
 def _failure_line(record: Record) -> str:
     link = record.redirects[0] if record.redirects else record.url
-    end = f" at {without_password(record.url)}" if link != record.url else ""
-    source = f" (on {without_password(record.referrer)})" if record.referrer else ""
-    return f"cannot load {without_password(link)}{source}: {record.error}{end}"
+    end = f" at {record.url}" if link != record.url else ""
+    source = f" (on {record.referrer})" if record.referrer else ""
+    return f"cannot load {link}{source}: {record.error}{end}"
 
 
 def _live_progress(crawl: Crawl) -> AbstractContextManager[object]:

@@ -11,7 +11,7 @@ from crawler.policy.scope import Scope
 from crawler.store.journal import Journal
 from crawler.store.saved import SavedCrawl
 from crawler.store.tables import ALIAS, Visit, unpack
-from crawler.tasks import LEAF, PAGE, SITEMAP, Task
+from crawler.tasks import LEAF, MANIFEST, PAGE, SITEMAP, Task
 from crawler.urls import KEY_OPTIONS, key_form, request_form
 from urlcore import VisitedSet
 
@@ -48,6 +48,7 @@ class Frontier:
             self._note_prefix(key)
         for visit in saved.skipped():
             self._leave_out(visit.key, visit.reason or "")
+            self._admission.is_excluded(visit.key, visit.url)  # Those patterns have been of use.
         for url, title, hrefs in saved.page_hrefs():
             self._admission.nesting.add(url, title, partial(unpack, hrefs))
 
@@ -104,14 +105,14 @@ class Frontier:
     def task(self, url: str, key: str, like: Task) -> Task:
         """A task for the URL, with the depth, referrer and so on of `like`."""
         kind = like.kind
-        if kind != SITEMAP:
+        if kind not in (SITEMAP, MANIFEST):
             kind = PAGE if self._scope.crawls(key) else LEAF
         return like._replace(url=url, key=key, kind=kind)
 
     def admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""
         folder = self._scope.folder
-        if folder and folder.holds(task.key) and (file := folder.file_url(task.key)) != task.key:
+        if folder and (file := folder.file_url(task.key)) != task.key:
             self.note(Visit(task.url, task.key, task.depth, task.referrer, ALIAS, location=file))
             if not self.visited.add(file):
                 return None

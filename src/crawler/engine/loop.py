@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 
 from crawler import reasons
+from crawler.engine.catch_all import CatchAll
 from crawler.engine.frontier import Frontier
 from crawler.engine.outages import OutageWatch
 from crawler.engine.queuing import LinkQueuer
@@ -28,7 +29,6 @@ from crawler.store.graph import Graph
 from crawler.store.journal import Journal
 from crawler.store.tables import Visit, pack
 from crawler.tasks import PAGE, Fetched, Task
-from crawler.urls import without_password
 
 #: Look far enough ahead that one slow host cannot idle the workers. The scheduler caps the
 #: responses that wait.
@@ -46,8 +46,8 @@ class Loop:
         self.complete = False
         self.stopping = False
         self._options = options
-        self._seeds = Seeds(scope, options)
         self.admission = admission = Admission(scope, options)
+        self._seeds = Seeds(scope, options, admission)
         self.journal = journal = Journal(store, scope, options)
         self.frontier = Frontier(journal, scope, admission, options.max_pages)
         self._graph = Graph(journal, is_kept=scope.checking or store.path is not None)
@@ -61,6 +61,9 @@ class Loop:
         # Stopping for an outage helps only a crawl that can resume.
         can_wait = store.path is not None and scope.folder is None
         self._outages = OutageWatch(scope, admission, journal.resumed) if can_wait else None
+        self._catch_all = CatchAll(
+            scope, admission, self.frontier, self._fetch, options.max_redirects
+        )
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
 
@@ -90,14 +93,16 @@ class Loop:
             yield record
 
     def _load_start(self) -> Iterator[Record]:
-        start = StartLoader(self.scope, self._fetch)
-        self.frontier.begin_with(self._seeds.first_task(self.admission))
+        start = StartLoader(self.scope, self._options, self._fetch)
+        self.frontier.begin_with(self._seeds.first_task())
         hop = self.frontier.pop()
         while task := hop:
             self._halt_if_stopping()
             fetched = start.judge(task, self._redirects.judge(task, start.load(task)))
             if fetched.page or not fetched.location:  # Before the links, to stay breadth first.
-                self._seeds.queue_sitemaps(self.frontier, self.fetcher, fetched.is_public)
+                self._seeds.queue_sitemaps(
+                    self.frontier, self.fetcher, self._fetch, fetched.is_public
+                )
             record, hop = self._visit(task, fetched)
             if hop is None:
                 record, self.error = start.conclude(record)
@@ -113,14 +118,15 @@ class Loop:
         while True:
             room = min(LOOKAHEAD, (self._options.max_pages or math.inf) - self._tried)
             while len(window) < room and (task := self.frontier.pop()):
-                window.append(task)
-                self.fetcher.prefetch(task)
+                window.append(self._catch_all.prepared(task))
+                self.fetcher.prefetch(window[-1])
             if not window:
                 return
             hop: Task | None = window.popleft()
             while task := hop:
                 self._halt_if_stopping()
                 fetched = self._redirects.judge(task, self._answer(task))
+                fetched = self._catch_all.judge(task, fetched)
                 if fetched.outcome == SKIPPED:
                     self.frontier.skip(task, fetched.reason or "")
                     break
@@ -178,8 +184,8 @@ class Loop:
         return any(map(self.scope.covers, self._seeds.folder_pages()))
 
     def _blame_prefix(self) -> None:
-        start = without_password(self.scope.start.url)
-        cause = f"the prefix {self.scope.prefix} covers neither {start} nor any of its links"
+        prefix, start = self.scope.prefix, self.scope.start.url
+        cause = f"the prefix {prefix} covers neither {start} nor any of its links"
         self.error = CrawlError(cause, "check its spelling", "prefix")
 
     def _count(self, record: Record) -> None:

@@ -12,7 +12,7 @@ from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, OK, SKIPPED
 from crawler.tasks import LEAF, Fetched, Task
-from crawler.urls import key_form, origin, request_form, without_password
+from crawler.urls import key_form, origin, request_form
 
 
 class OutageWatch:
@@ -38,7 +38,7 @@ class OutageWatch:
         leads_here = answer.location and key_form(answer.location) == task.key
         if fault := self._fault(task, fetched) if leads_here else self._fault(probe, answer):
             advice = Advice.SIGN_IN if answer.status == 401 else Advice.AWAIT_SITE
-            raise SiteDown(f"{without_password(home)} no longer loads ({fault})", advice)
+            raise SiteDown(f"{home} no longer loads ({fault})", advice)
         self._has_served = True
         # No single page can refuse a connection. So the site was down, and has come back.
         return fetch(task) if fetched.status is None and fetched.outcome == BROKEN else fetched

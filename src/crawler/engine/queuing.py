@@ -1,12 +1,21 @@
 """Takes the links out of what was fetched, and hands them to the link graph and the frontier."""
 
+from itertools import filterfalse
+
 from crawler.engine.frontier import Frontier
 from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.store.graph import Graph
-from crawler.tasks import PAGE, SITEMAP, Document, Fetched, Sitemap, Task
+from crawler.tasks import MANIFEST, PAGE, SITEMAP, Document, Fetched, Links, Sitemap, Task
 from crawler.urls import key_form, storable
-from urlcore import Page
+from urlcore import Link, Page
+
+#: A `link` with one of these `rel`s names a service for other programs. No browser asks for it.
+_ENDPOINTS = frozenset(
+    """pingback trackback webmention edituri wlwmanifest hub profile micropub microsub
+    authorization_endpoint token_endpoint indieauth-metadata openid.server openid.delegate
+    openid2.provider openid2.local_id https://api.w.org/ http://webmention.org/""".split()  # noqa: SIM905
+)
 
 
 class LinkQueuer:
@@ -23,25 +32,44 @@ class LinkQueuer:
         found, page = fetched.detail, fetched.page
         if not isinstance(found, Document | Sitemap) or not self._follows_links(task, fetched):
             return []
-        new = self._graph.add(visit, task.url, page, found)
         like = Task("", "", task.depth + 1, task.url, PAGE, fetched.is_public)
-        if isinstance(found, Sitemap):
-            like = like._replace(depth=task.depth, kind=SITEMAP) if found.is_index else like
-        elif page:
-            self._admission.nesting.add(task.url, page.title, lambda: page.hrefs)
-            if found.refresh and found.refresh.url:
-                self._frontier.offer([storable(found.refresh.url)], like)
+        if page and isinstance(found, Document):
+            return self._queue_from_page(visit, page, found, like)
+        if isinstance(found, Sitemap) and found.is_index:
+            like = like._replace(depth=task.depth, kind=SITEMAP)
+        new = self._graph.add(visit, task.url, [found.links], found.invalid)
+        # With credentials, an earlier page may have marked one of them nofollow.
+        self._frontier.offer(
+            map(storable, found.links.urls) if self._scope.credentials else new, like
+        )
+        return new
+
+    def _queue_from_page(self, visit: int, page: Page, found: Document, like: Task) -> list[str]:
+        url, frontier = like.referrer or "", self._frontier
+        rels = {word for rel in set(page.rels) for word in rel.split()}
+        links = page if rels.isdisjoint(_ENDPOINTS) else _without_endpoints(page)
+        invalid = [*((link.href, link.line) for link in page.invalid_links), *found.invalid]
+        new = self._graph.add(visit, url, [links, found.links], invalid)
+        if self._scope.is_list:
+            return new
+        self._admission.nesting.add(url, page.title, lambda: page.hrefs)
+        if found.refresh and found.refresh.url:
+            frontier.offer([storable(found.refresh.url)], like)
+        if "manifest" in rels and new:
+            pairs = zip(page.urls, page.rels, strict=True)
+            manifests = (storable(link) for link, rel in pairs if "manifest" in rel)
+            frontier.offer(manifests, like._replace(kind=MANIFEST))
         if self._scope.credentials:
             # All of its links, and not just the new: an earlier page may have marked one nofollow.
-            followed, withheld = self._split_off_nofollow(page) if page else ([], [])
-            self._frontier.offer(map(storable, followed + found.links.urls), like)
-            self._frontier.withhold(map(storable, withheld), like)
+            followed, withheld = self._split_off_nofollow(page)
+            frontier.offer(map(storable, followed + found.links.urls), like)
+            frontier.withhold(map(storable, withheld), like)
         else:
-            self._frontier.offer(new, like)
+            frontier.offer(new, like)
         return new
 
     def _follows_links(self, task: Task, fetched: Fetched) -> bool:
-        """The site's CSS and SVG may lie outside the prefix, but its pages still load them."""
+        """The site's CSS and the like may lie outside the prefix, but its pages still load them."""
         if task.kind in (PAGE, SITEMAP) or isinstance(fetched.detail, Sitemap):
             return True
         return fetched.page is None and self._scope.is_on_origin(task.key)
@@ -50,9 +78,18 @@ class LinkQueuer:
         """For a user who is logged in, a nofollow link may act, as `/item/1/delete` does."""
         followed: list[str] = []
         withheld: list[str] = []
-        for link in page.links:
+        for link in filterfalse(_is_endpoint, page.links):
             may_act = "nofollow" in link.rel and self._scope.credentials.go_to(
                 key_form(storable(link.url))
             )
             (withheld if may_act else followed).append(link.url)
         return followed, withheld
+
+
+def _is_endpoint(link: Link) -> bool:
+    return link.tag == "link" and bool(link.rel) and _ENDPOINTS.issuperset(link.rel.split())
+
+
+def _without_endpoints(page: Page) -> Links:
+    kept = list(filterfalse(_is_endpoint, page.links))
+    return Links([k.url for k in kept], [k.href for k in kept], [k.line for k in kept])

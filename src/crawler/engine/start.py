@@ -5,12 +5,16 @@ from collections.abc import Callable
 from crawler import reasons
 from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
+from crawler.options import Options
+from crawler.policy.local_site import PAGE_ENDINGS, first_file
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
+from crawler.policy.start import MARKDOWN_ENDINGS, markdown_error
 from crawler.records import OK, SKIPPED, UNVERIFIED, Record
-from crawler.tasks import SITEMAP, Fetched, Sitemap, Task
-from crawler.urls import WEB, key_form, without_password
+from crawler.tasks import SITEMAP, Document, Fetched, Sitemap, Task
+from crawler.urls import WEB, key_form
 
+_SITEMAP_ENDINGS = (".xml", ".gz", ".rss", ".atom")
 _NO_TLS = "the port may not speak TLS, so try http://", None
 _USUAL_ADVICE = {
     "401 Unauthorized": (Advice.SIGN_IN, None),
@@ -24,27 +28,28 @@ _USUAL_ADVICE = {
 
 
 class StartLoader:
-    def __init__(self, scope: Scope, fetch: Callable[[Task], Fetched]) -> None:
+    def __init__(self, scope: Scope, options: Options, fetch: Callable[[Task], Fetched]) -> None:
         self._scope = scope
+        self._reads_lists = scope.checking or not options.indexed
         self._fetch = fetch
         #: The advice for a failure that was found here, and the option that it names.
         self._advice: tuple[str, str | None] | None = None
 
     def load(self, task: Task) -> Fetched:
-        """Fetch the start or one of its redirects. To a check, plain text is a list of URLs."""
+        """Fetch the start or one of its redirects. Plain text may be a list of URLs."""
         if listed := self._scope.start.listed:
             return Fetched(200, detail=Sitemap(listed), media_type=PLAIN_TEXT)
         fetched = self._fetch(task)
-        if not (
-            self._scope.checking and fetched.outcome == OK and fetched.media_type == PLAIN_TEXT
-        ):
+        if fetched.outcome != OK or fetched.media_type != PLAIN_TEXT or not self._reads_lists:
             return fetched
         as_list = self._fetch(task._replace(kind=SITEMAP))
         found = as_list.detail
-        if not (isinstance(found, Sitemap) and found.links.urls) or found.is_index:
-            return self._fail(fetched, "it is neither a web page nor a list of URLs")
-        self._scope.start_from_list()
-        return as_list
+        if isinstance(found, Sitemap) and found.links.urls and not found.is_index:
+            self._scope.start_from_list()
+            return as_list
+        if not self._scope.checking and (fetched.page or fetched.body is not None):
+            return fetched
+        return self._fail(fetched, "it is plain text, and neither a web page nor a list of URLs")
 
     def judge(self, task: Task, fetched: Fetched) -> Fetched:
         """Move the scope along with a redirect, and fail a start that leads to no page in it."""
@@ -57,11 +62,19 @@ class StartLoader:
         if scope.checking and scope.folder is None and leads_to_sign_on(scope.start.url, task.url):
             reason = "the start redirects to this sign-on page"
             return self._fail(fetched, reason, "sign in, or start here")
+        found = fetched.detail
+        is_blank = fetched.gist is not None and fetched.gist.is_blank
+        if is_blank and isinstance(found, Document) and not (found.refresh and found.refresh.url):
+            return fetched._replace(outcome=UNVERIFIED, reason=reasons.BLANK_START)
         if fetched.page or fetched.media_type == PLAIN_TEXT or scope.is_list:
             return fetched
         if scope.folder and scope.folder.is_behind_link(task.key):
             reason = "it is a symbolic link out of the folder"
             return self._fail(fetched, reason, "widen {option}", "prefix")
+        may_be_xml = "xml" in fetched.media_type or task.key.endswith(_SITEMAP_ENDINGS)
+        if may_be_xml and isinstance(self._fetch(task._replace(kind=SITEMAP)).detail, Sitemap):
+            advice = "give the site as the start, and this with {option}"
+            return self._fail(fetched, "it is a sitemap or a feed", advice, "sitemaps")
         kind = fetched.media_type or "something unknown"
         return self._fail(fetched, f"it is not a web page but {kind}")
 
@@ -91,8 +104,16 @@ class StartLoader:
         if last.error is None or last.page or (start.folder and last.redirects):
             return last, None
         if start.directory and last.url == start.url:
-            cause = f"cannot load {start.directory}: it has no index.html"
-            return last, CrawlError(cause, "name a page in it")
+            return last, _no_page_error(start.directory)
         advice = self._advice or _USUAL_ADVICE.get(last.error, ("", None))
-        words = f"cannot load {last.url}: {last.error}".split(" ")
-        return last, CrawlError(" ".join(map(without_password, words)), *advice)
+        return last, CrawlError(f"cannot load {last.url}: {last.error}", *advice)
+
+
+def _no_page_error(directory: str) -> CrawlError:
+    if first_file(directory, PAGE_ENDINGS):
+        return CrawlError(f"cannot load {directory}: it has no index.html", "name a page in it")
+    if first_file(directory, MARKDOWN_ENDINGS):
+        return markdown_error(f"{directory} holds Markdown files, and no HTML")
+    return CrawlError(
+        f"there is no HTML file in {directory}", "build the site, and give its folder"
+    )

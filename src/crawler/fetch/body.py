@@ -6,11 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from crawler.fetch.chunks import UnreadableBody, capped, joined, peek
-from crawler.fetch.documents import HTML, Hints, read_document
+from crawler.fetch.documents import HTML, HTML_TYPES, Hints, read_document
+from crawler.fetch.gist import BYTES_COMPARED, gist_of_file, gist_of_page
 from crawler.fetch.links import TOO_MANY_LINKS
 from crawler.options import Options
 from crawler.records import BROKEN, OK, UNVERIFIED
-from crawler.tasks import PAGE, ROBOTS, SITEMAP, Document, Fetched, RobotsFile, Sitemap, Task
+from crawler.tasks import (
+    ANY_TYPE,
+    PAGE,
+    ROBOTS,
+    SITEMAP,
+    Document,
+    Fetched,
+    RobotsFile,
+    Sitemap,
+    Task,
+)
 from urlcore import TooManyLinks
 
 ROBOTS_BYTES = 1 << 20
@@ -42,10 +53,24 @@ def read_body(
             start, limited = peek(limited, _SNIFFED_BYTES)
             if start[:_SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
                 head = head._replace(media_type=HTML)
+        if task.gist_of in (head.media_type, ANY_TYPE):
+            return _read_with_gist(task, head, limited, options, hints)
         return read_document(task, head, limited, options, hints)
     except (UnreadableBody, TooManyLinks) as error:
         reason = str(error) if isinstance(error, UnreadableBody) else TOO_MANY_LINKS
         return head._replace(outcome=UNVERIFIED, reason=reason)
+
+
+def _read_with_gist(
+    task: Task, head: Fetched, chunks: Iterator[bytes], options: Options, hints: Hints
+) -> Fetched:
+    if head.media_type not in HTML_TYPES:
+        start, chunks = peek(chunks, BYTES_COMPARED)
+        return read_document(task, head, chunks, options, hints)._replace(gist=gist_of_file(start))
+    html = joined(chunks)
+    fetched = read_document(task, head, iter((html,)), options, hints)
+    title = fetched.page.title if fetched.page else ""
+    return fetched._replace(gist=gist_of_page(html, title, hints.content_type(head.media_type)))
 
 
 def memory_held(task: Task, fetched: Fetched) -> int:
@@ -53,6 +78,7 @@ def memory_held(task: Task, fetched: Fetched) -> int:
     page = fetched.page if task.kind == PAGE else None
     text = page.text if page else None
     size = sys.getsizeof(fetched.page) + len(fetched.body or b"") + len(text or "")
+    size += len(fetched.gist.text) if fetched.gist else 0
     if isinstance(found := fetched.detail, Document | Sitemap):
         size += sum(_LINK_BYTES + len(href) for href, _ in found.invalid)
         for urls in (found.links.urls, page.urls if page else ()):

@@ -6,6 +6,7 @@ those that may hold a link.
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 from crawler.fetch.chunks import UnreadableBody
@@ -60,13 +61,18 @@ def css_links(
         if len(statement) >= MAX_STATEMENT:
             raise UnreadableBody("a CSS declaration is over 256 KiB long")
         tokens = parse_component_value_list(statement, skip_comments=True)
-        tokens = [token for token in tokens if token.type != "whitespace"]
+        tokens = list(filterfalse(_is_ignored, tokens))
         # A custom property's URL is resolved by the stylesheet that uses it, which is unknown.
         lacks_base = is_inline and tokens and _is_custom_property(tokens[0])
         for token in _url_tokens(tokens):
             href = token.value.strip()
             if loads_something(href) and (not lacks_base or _SAME_ANYWHERE.match(href)):
                 yield href, line + token.source_line - 1
+
+
+def _is_ignored(token: Any) -> bool:
+    """CSS passes over the marks of an HTML comment, and reads what is between them."""
+    return token.type == "whitespace" or token in ("<!--", "-->")
 
 
 def _is_custom_property(name: Any) -> bool:

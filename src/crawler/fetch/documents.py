@@ -1,4 +1,4 @@
-"""Reads the links of a page, an SVG file or a stylesheet."""
+"""Reads the links of a page, an SVG file, a stylesheet or a manifest."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -8,7 +8,7 @@ from crawler.fetch.chunks import joined
 from crawler.fetch.css import css_links, decode_stylesheet
 from crawler.fetch.links import LinkCollector, loads_something
 from crawler.options import Options
-from crawler.tasks import PAGE, Document, Fetched, Task
+from crawler.tasks import MANIFEST, PAGE, Document, Fetched, Task
 from crawler.urls import WEB, origin
 from urlcore import LinkScanner, Page, Refresh, decode_text
 
@@ -31,6 +31,9 @@ class Hints(NamedTuple):
     #: The URL of the local folder that stands for `/`.
     root: str | None = None
 
+    def content_type(self, media_type: str) -> str:
+        return f"{media_type}; charset={self.charset}" if self.charset else media_type
+
 
 def read_document(
     task: Task, head: Fetched, chunks: Iterator[bytes], options: Options, hints: Hints
@@ -40,15 +43,15 @@ def read_document(
     found, page = LinkCollector(), None
     if kind in HTML_TYPES:
         assets, text = options.assets and is_crawled, options.text and is_crawled
-        page = _scan(task.url, chunks, hints, assets=assets, text=text, xml=kind == XHTML)
+        page = _scan(task.url, chunks, hints, kind, assets=assets, text=text)
         if is_crawled:
             _ = page.urls  # They are built here, on the worker, since there may be too many.
             _add_styles(found, page)
             _add_stray_refresh(found, page, hints.root)
     elif kind == PLAIN_TEXT and options.text and is_crawled:
-        page = _plain_page(task.url, joined(chunks), hints.charset)
+        page = _plain_page(task.url, joined(chunks), hints.content_type(kind))
     elif kind == SVG and options.assets and (is_crawled or hints.is_own):
-        image = _scan(task.url, chunks, hints, assets=True, text=False, xml=True)
+        image = _scan(task.url, chunks, hints, kind, assets=True, text=False)
         links = zip(image.hrefs, image.lines, strict=True)
         invalid = ((link.href, link.line) for link in image.invalid_links)
         found.resolve(image, (link for link in chain(links, invalid) if loads_something(link[0])))
@@ -56,6 +59,10 @@ def read_document(
     elif kind == CSS and options.assets and (is_crawled or hints.is_own):
         css = decode_stylesheet(joined(chunks), hints.charset)
         found.resolve(_empty_page(task.url, hints), css_links(css))
+    elif task.kind == MANIFEST and hints.is_own:
+        from crawler.fetch.manifests import manifest_links
+
+        found.resolve(_empty_page(task.url, hints), manifest_links(joined(chunks)))
     else:
         return head
     refresh = (_refresh_header(found, task.url, hints) or page.refresh) if page else None
@@ -63,18 +70,17 @@ def read_document(
 
 
 def _scan(
-    url: str, chunks: Iterable[bytes], hints: Hints, *, assets: bool, text: bool, xml: bool
+    url: str, chunks: Iterable[bytes], hints: Hints, media_type: str, *, assets: bool, text: bool
 ) -> Page:
     scanner = LinkScanner(
         url,
-        encoding=hints.charset,
+        encoding=hints.content_type(media_type),
         root=hints.root,
         frames=True,
         assets=assets,
         styles=assets,
         forms=assets and hints.root is not None,  # On a live site, a form may change things.
         text=text,
-        xml=xml,
     )
     for chunk in chunks:
         scanner.feed(chunk)
@@ -110,7 +116,7 @@ def _refresh_header(found: LinkCollector, url: str, hints: Hints) -> Refresh | N
     return Refresh(refresh.delay, target) if target else None
 
 
-def _plain_page(url: str, body: bytes, charset: str | None) -> Page:
+def _plain_page(url: str, body: bytes, content_type: str) -> Page:
     scanner = LinkScanner(url, text=True)
-    scanner.feed("<plaintext>" + decode_text(body, charset))
+    scanner.feed("<plaintext>" + decode_text(body, content_type))
     return scanner.close()

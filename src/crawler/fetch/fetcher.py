@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from crawler.fetch.files import fetch_file
 from crawler.options import Options
+from crawler.policy.local_site import Folder, path_of
 from crawler.policy.scope import Scope
 from crawler.tasks import Fetched, NextHop, Task
 
@@ -20,19 +22,25 @@ class Fetcher:
         self._options = options
         self._next_hop = next_hop
         self._scheduler: Scheduler | None = None
+        self._kept: dict[Task, Fetched] = {}
         if not scope.folder:
             self._web()  # Bad headers or cookies are refused before anything else is done.
 
     def prefetch(self, task: Task) -> None:
         """Say that `task` will be wanted, after those named before it."""
-        if not (self._scope.folder and self._scope.folder.holds(task.key)):
+        if not (self._folder_of(task.key) or (self._kept and task in self._kept)):
             self._web().add(task)
 
     def get(self, task: Task, while_waiting: Callable[[], None]) -> Fetched:
-        folder = self._scope.folder
-        if folder and folder.holds(task.key):
+        if self._kept and task in self._kept:
+            return self._kept.pop(task)
+        if folder := self._folder_of(task.key):
             return fetch_file(folder, task, self._options)
         return self._web().take(task, while_waiting)
+
+    def put_back(self, task: Task, fetched: Fetched) -> None:
+        """Keep an answer that was fetched before its turn, for the next `get` of that task."""
+        self._kept[task] = fetched
 
     def listed_sitemaps(self, url: str) -> list[str]:
         """The sitemaps that robots.txt names, for an origin that has been fetched from."""
@@ -45,6 +53,12 @@ class Fetcher:
     def close(self) -> None:
         if self._scheduler:
             self._scheduler.close()
+
+    def _folder_of(self, key: str) -> Folder | None:
+        if (folder := self._scope.folder) and folder.holds(key):
+            return folder
+        # The user may name a local sitemap beside a start on the web.
+        return Folder(os.path.dirname(path_of(key))) if key.startswith("file:") else None
 
     def _web(self) -> Scheduler:
         if self._scheduler is None:

@@ -20,7 +20,7 @@ from crawler.fetch.chunks import (
 )
 from crawler.fetch.links import LinkCollector
 from crawler.tasks import Sitemap
-from urlcore import canonicalize
+from urlcore import canonicalize, decode_text
 
 #: Where each format keeps its URLs. An image's or a video's `loc` lies deeper, and is not one.
 _ENTRIES = {
@@ -37,6 +37,7 @@ _MAX_NAMES = 10_000
 _MAX_PIECE = 1 << 20
 
 _BLANK = re.compile(rb"\s*")
+_DECLARED_ENCODING = re.compile(rb"""\s*+<\?xml[^>]{0,99}?encoding\s*=\s*["']([-\w.:]+)""")
 _LINE = re.compile(rb"\S[^\r\n]*")
 
 
@@ -48,7 +49,7 @@ def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
     start, chunks = peek(chunks, len(GZIP_MARK))
     if start.startswith(GZIP_MARK):
         chunks = capped(decompressed(chunks, is_gzip=True), max_bytes)
-    body = joined(chunks)
+    body = _as_utf8(joined(chunks))
     # Generators often put blank lines before the XML declaration, where expat refuses them.
     blank = _BLANK.match(body, len(codecs.BOM_UTF8) if body.startswith(codecs.BOM_UTF8) else 0)
     first = blank.end() if blank else 0
@@ -59,6 +60,15 @@ def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
     reader = _XmlReader(url, found, body.count(b"\n", 0, first))
     reader.read(memoryview(body)[first:])
     return Sitemap(found.links, found.invalid, is_index=reader.root == "sitemapindex")
+
+
+def _as_utf8(body: bytes) -> bytes:
+    """expat cannot read encodings such as Shift_JIS itself."""
+    declared = _DECLARED_ENCODING.match(body)
+    label = declared[1].decode() if declared else "utf-8"
+    if label.lower() == "utf-8" and not body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return body
+    return decode_text(body, label).encode()
 
 
 def _read_list(body: bytes, first: int, url: str, found: LinkCollector) -> None:
@@ -86,7 +96,7 @@ class _XmlReader:
         self._bases = [url]
         self._text = ""
         self._names: dict[str, str] = {}
-        self._parser = parser = expat.ParserCreate(intern=self._names)
+        self._parser = parser = expat.ParserCreate("utf-8", intern=self._names)
         parser.buffer_text = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end

@@ -9,8 +9,11 @@ from crawler.policy.exclusions import Exclusions
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import is_logout, leads_to_sign_on
 from crawler.policy.traps import Nesting, QueryVariants, repeated_segments
-from crawler.tasks import LEAF, SITEMAP, Task
+from crawler.tasks import LEAF, MANIFEST, SITEMAP, Task
 from crawler.urls import LONGEST_FETCHED, WEB, origin
+
+#: A script of Cloudflare's turns this link back into a `mailto:`.
+_HIDDEN_MAIL = "/cdn-cgi/l/email-protection"
 
 
 class Admission:
@@ -25,17 +28,20 @@ class Admission:
     def refusal(self, task: Task) -> str | None:
         """Why the URL is not to be fetched, or None if it is."""
         key, scope, options = task.key, self._scope, self._options
+        if options.exclude and self.is_excluded(key, task.url):
+            return reasons.EXCLUDED
         if key.startswith("file:"):
             source = task.redirects[-1] if task.redirects else task.referrer
             if source is not None and source.startswith(WEB):
                 return reasons.FILE_FROM_WEB
-            if not scope.may_read(key):
+            is_given_sitemap = task.kind == SITEMAP and source is None
+            if not (is_given_sitemap or scope.may_read(key)):
                 return reasons.OUTSIDE_FOLDER
         elif not key.startswith(WEB):
             return reasons.OTHER_SCHEME
-        if options.exclude and (self.exclusions.match(key) or self.exclusions.match(task.url)):
-            return reasons.EXCLUDED
-        if task.kind == LEAF and not self._checks_leaf(key):
+        if key.endswith(_HIDDEN_MAIL):
+            return reasons.HIDDEN_MAIL
+        if task.kind in (LEAF, MANIFEST) and not (scope.crawls(key) or self._checks_leaf(key)):
             return reasons.OUTSIDE_PREFIX
         if task.kind == SITEMAP and not self._is_our_sitemap(task):
             return reasons.OUTSIDE_PREFIX
@@ -53,6 +59,9 @@ class Admission:
         if has_query and self.variants.are_too_many(path):
             return reasons.QUERY_VARIANTS
         return None
+
+    def is_excluded(self, key: str, url: str) -> bool:
+        return self.exclusions.match(key) or self.exclusions.match(url)
 
     def is_sign_on(self, source: str, location: str) -> bool:
         """Whether a redirect says that our credentials were not accepted."""

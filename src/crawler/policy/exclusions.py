@@ -1,55 +1,58 @@
 """Which URLs the patterns of `--exclude` match."""
 
+import os
 import re
 from collections.abc import Sequence
 
-from crawler.errors import CrawlError
 from crawler.policy.local_site import Folder
-from crawler.urls import WEB
+from crawler.urls import WEB, with_other_scheme
 from urlcore import unquote
 
 
 class Exclusions:
-    """In a folder, a pattern sees the path from the folder's top, with and without its first slash.
-
-    So the result does not depend on where the folder lies. With `--site-url`, a pattern also sees
-    the whole URL, unless it matches the site's own address and would thereby exclude every file.
-    """
-
     def __init__(self, patterns: Sequence[str], folder: Folder | None) -> None:
-        self._patterns = list(map(_compile, patterns))
-        self._folder = folder
-        self._for_deployed_urls = [
-            pattern
-            for pattern in self._patterns
-            if folder and folder.url.startswith(WEB) and not _is_found([pattern], folder.url)
-        ]
+        self._patterns = [_Pattern(pattern, folder) for pattern in patterns]
+        #: The patterns that have matched nothing so far.
+        self.unused = [pattern.text for pattern in self._patterns]
 
     def match(self, url: str) -> bool:
-        if not self._patterns:
-            return False
-        if not (self._folder and self._folder.holds(url)):
-            return _is_found(self._patterns, url)
-        path = url[len(self._folder.url) :]
-        return (
-            _is_found(self._patterns, path)
-            or _is_found(self._patterns, "/" + path)
-            or _is_found(self._for_deployed_urls, url)
-        )
+        matched = [pattern.text for pattern in self._patterns if pattern.matches(url)]
+        if matched and self.unused:
+            self.unused = [text for text in self.unused if text not in matched]
+        return bool(matched)
 
 
-def _is_found(patterns: list[re.Pattern[str]], text: str) -> bool:
-    """A pattern may spell a name as the URL does, or as people do: `caf%C3%A9` or `café`."""
-    forms = [text, unquote(text)] if "%" in text else [text]
-    return any(pattern.search(form) for pattern in patterns for form in forms)
+class _Pattern:
+    """In a folder, a pattern sees the path from the folder's top, with and without its first slash.
 
+    So the result does not depend on where the folder lies. The pattern also sees that path after
+    the folder's deployed URL, and after the folder's own name or path if it starts with that.
+    """
 
-def _compile(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise CrawlError(
-            f"{{option}} {pattern!r} is not a regular expression ({error})",
-            "for PDFs write '\\.pdf$'",
-            "exclude",
-        ) from None
+    def __init__(self, pattern: str, folder: Folder | None) -> None:
+        self._regex = re.compile(pattern)
+        self.text = self._regex.pattern
+        self._folder = folder
+        self._tops = ["", "/"]
+        if folder is None:
+            return
+        if folder.url.startswith(WEB):
+            tops = [folder.url, with_other_scheme(folder.url)]
+        else:
+            names = folder.root.split(os.sep)
+            tops = [folder.url, *("/".join(names[first:]) for first in range(len(names) - 1))]
+            tops = list(filter(self.text.lstrip("^").replace("\\", "").startswith, tops))
+        # A pattern that is found in the folder's own address would exclude every file.
+        self._tops += (top for top in tops if not self._is_in(top))
+
+    def matches(self, url: str) -> bool:
+        folder = self._folder
+        if folder and folder.holds(url):
+            return any(self._is_in(top + url[len(folder.url) :]) for top in self._tops)
+        is_nearby_file = folder is not None and url.startswith("file:")
+        return self._is_in(url) and not (folder and is_nearby_file and self._is_in(folder.url))
+
+    def _is_in(self, text: str) -> bool:
+        """As a pattern or as plain text, with escapes or without: `caf%C3%A9` or `café`."""
+        forms = [text, unquote(text)] if "%" in text else [text]
+        return any(self.text in form or self._regex.search(form) for form in forms)

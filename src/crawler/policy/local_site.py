@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from crawler.urls import key_form
+from crawler.urls import WEB, key_form, with_other_scheme
 from urlcore import canonicalize
 
 _INDEXES = ("index.html", "index.htm")
@@ -43,7 +43,14 @@ class Folder:
         return self._url(self._name_of(path))
 
     def file_url(self, url: str) -> str:
-        """The URL of the file that answers for `url`, or `url` itself if none does."""
+        """The URL of the file that answers for `url`, or `url` itself if none does.
+
+        The folder's deployed address under the other scheme is taken for its own.
+        """
+        if not self.holds(url):
+            if not (self.url.startswith(WEB) and self.holds(with_other_scheme(url))):
+                return url
+            url = with_other_scheme(url)
         try:
             name = self._find(url)
         except OSError:
@@ -121,7 +128,12 @@ class Folder:
 
     def _pages(self, directory: str, ancestors: tuple[str, ...]) -> Iterator[str]:
         real = self._real_directory(self._path(directory))
-        if real in ancestors or not real.startswith(self._reach):
+        if real in ancestors:
+            return
+        if not real.startswith(self._reach):
+            # It will not be read, so one page is enough to say that some are hidden here.
+            if hidden := first_file(real, PAGE_ENDINGS):
+                yield self._url(directory + os.path.relpath(hidden, real).replace(os.sep, "/"))
             return
         try:
             listing = self._listing(directory)
@@ -145,6 +157,15 @@ class Folder:
                 except OSError:
                     continue  # A symbolic link that leads to itself.
         return listing
+
+
+def first_file(directory: str, endings: tuple[str, ...]) -> str | None:
+    """The path of a file below the directory whose name has one of the endings, if there is one."""
+    for parent, directories, names in os.walk(directory):
+        directories.sort()
+        if found := [name for name in names if name.lower().endswith(endings)]:
+            return os.path.join(parent, min(found))
+    return None
 
 
 def url_of_path(path: str) -> str:

@@ -59,7 +59,7 @@ class Scope:
 
     def crawls(self, key: str) -> bool:
         """Whether a page at this URL has its links read."""
-        return not self.is_list and key.startswith(self.prefix)
+        return key.startswith(self.prefix) and not (self.is_list and self.checking)
 
     def is_on_origin(self, key: str) -> bool:
         """Whether the URL is in the start's folder or, for a start on the web, on its origin."""

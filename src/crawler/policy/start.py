@@ -10,11 +10,12 @@ from crawler.policy.local_site import Folder, path_of
 from crawler.policy.url_list import is_url_list, read_url_list
 from crawler.tasks import Links
 from crawler.urls import WEB, key_form, origin, request_form
-from urlcore import URL, InvalidURL, canonicalize, hide_password
+from urlcore import URL, InvalidURL, canonicalize
 
 Location = str | os.PathLike[str] | URL
 
 _URL = re.compile(r"(?i)\s*(?:https?:|file:|[a-z][a-z0-9+.-]*://)")
+MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 _WHAT_TO_GIVE = "give an http(s) URL, a file or a folder"
 
 
@@ -44,7 +45,9 @@ class Start:
             path = self.directory or self.location
             self.folder = _folder_around(path, self.prefix, options.site_url)
             self.url = self.folder.url_of(path)
-            if checking and is_url_list(self.location):
+            if checking:
+                _refuse_markdown(self.location)
+            if is_url_list(self.location, checking) and (checking or not options.indexed):
                 self.listed = read_url_list(self.location)
 
     def _locate_prefix(self, text: str) -> str:
@@ -56,7 +59,7 @@ class Start:
                 text = canonicalize(text, self.location, errors="null") or "https:" + text
             elif not text.lstrip().lower().startswith(("http:", "https:")):
                 start = request_form(self.location)
-                cause = f"the prefix {hide_password(text)!r} can match no page of {start}"
+                cause = f"the prefix {text!r} can match no page of {start}"
                 raise CrawlError(cause, "start it with https://, http:// or /", "prefix")
         location = locate(text)
         if location.startswith(WEB):
@@ -70,7 +73,7 @@ def locate_existing(given: Location) -> str:
     if location.startswith(WEB) or os.path.exists(location):
         return location
     raise CrawlError(
-        f"there is no file or folder {hide_password(as_text(given))}",
+        f"there is no file or folder {as_text(given)}",
         "a web address must start with https:// or http://",
     )
 
@@ -91,7 +94,20 @@ def locate(given: Location) -> str:
     if url.startswith("file:"):
         with suppress(ValueError):
             return os.path.abspath(path_of(url))
-    raise CrawlError(f"cannot use {hide_password(url)}", _WHAT_TO_GIVE)
+    raise CrawlError(f"cannot use {url}", _WHAT_TO_GIVE)
+
+
+def markdown_error(cause: str) -> CrawlError:
+    return CrawlError(cause, "build the site, and check the folder that it is built in")
+
+
+def _refuse_markdown(path: str) -> None:
+    """A site's source may hold a few HTML templates, and checking those would prove nothing."""
+    if os.path.isfile(path) and path.lower().endswith(MARKDOWN_ENDINGS):
+        raise markdown_error(f"{path} is Markdown, which is not read")
+    has = [os.path.exists(os.path.join(path, "index" + end)) for end in (".md", ".html", ".htm")]
+    if has == [True, False, False]:
+        raise markdown_error(f"{path} holds Markdown files, and no index.html")
 
 
 def _folder_around(path: str, prefix: str | None, site_url: str | None) -> Folder:
@@ -112,6 +128,6 @@ def _deployed_url(text: str) -> str:
         advice = "give the address that the folder is deployed at, or drop it"
         raise CrawlError("{option} is empty", advice, "site_url")
     if not (url := locate(text)).startswith(WEB):
-        cause = f"{{option}} must start with https:// or http://: {hide_password(text)}"
+        cause = f"{{option}} must start with https:// or http://: {text}"
         raise CrawlError(cause, option="site_url")
     return key_form(url).partition("?")[0].removesuffix("/") + "/"

@@ -1,24 +1,29 @@
 """A text file with one URL on each line, which `check` takes as its start."""
 
-import codecs
 import os
+import re
 
 from crawler.errors import CrawlError
 from crawler.policy.local_site import PAGE_ENDINGS
 from crawler.tasks import Links
 from crawler.urls import WEB
-from urlcore import InvalidURL, canonicalize, hide_password
+from urlcore import InvalidURL, canonicalize, decode_text, hide_password
 
 MAX_BYTES = 64 * 2**20
+_FIRST_URL = re.compile(r"(?i)(?:#.*\s+)*+https?://\S+[ \t]*(?:[\r\n]|\Z)")
 
 
-def is_url_list(path: str) -> bool:
-    """Whether the path is neither a folder nor markup. A pipe is taken for a list, unread."""
-    if os.path.isdir(path) or path.lower().endswith(PAGE_ENDINGS):
+def is_url_list(path: str, checking: bool = True) -> bool:
+    """A check takes any text but markup for a list, and a crawl one that begins with a URL.
+
+    A pipe is taken for a list, unread.
+    """
+    if os.path.isdir(path) or path.lower().endswith((*PAGE_ENDINGS, ".xml.gz")):
         return False
     if not os.path.isfile(path):
         return True
-    return not _read(path, 1024).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    start = decode_text(_read(path, 1 << 14)).lstrip()
+    return not start.startswith("<") if checking else _FIRST_URL.match(start) is not None
 
 
 def read_url_list(path: str) -> Links:

@@ -1,25 +1,33 @@
-"""Works out from a store which links are broken, where they stand, and what went unchecked."""
+"""Works out from a store what became of each URL, and on which pages the links to it stand.
+
+A URL is counted once, if a page or a list names it. A URL that only a redirect leads to is part of
+the URL that redirects there. So is the file that answers for a local URL such as `docs/`.
+"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from http import HTTPStatus
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
 from crawler import reasons
-from crawler.options import DEFAULTS
 from crawler.policy.exclusions import Exclusions
-from crawler.policy.local_site import Folder
-from crawler.records import BROKEN, OK, UNVERIFIED, Finding, Referrer, Report
+from crawler.policy.local_site import PAGE_ENDINGS, Folder
+from crawler.policy.sign_on import is_sign_in_page, leads_to_sign_on
+from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED, Finding, Referrer, Report
+from crawler.report.verdict import Verdict
 from crawler.store import Store
 from crawler.store.saved import SavedCrawl, saved_crawl
 from crawler.store.tables import ALIAS, Visit, unpack
-from crawler.urls import WEB, origin, without_password
-from urlcore import canonicalize, fragment_matches, hide_password
+from crawler.urls import WEB, key_form, origin, without_password
+from urlcore import canonicalize, fragment_matches
 
 #: A fragment that starts so is a route for a script, not a place in the page.
 _ROUTES = ("/", "!")
 _NAMES_A_HOST = re.compile(r"(?i)[\0- ]*(?:https?:\s*)?[/\\]{2}")
+#: A page has moved if it redirects with one of these. A refresh has status 200.
+_MOVED = (200, 301, 308)
 
 
 def read_report(store: Store) -> Report:
@@ -28,181 +36,238 @@ def read_report(store: Store) -> Report:
         return report_on(saved) if saved else Report(0, [], [], [], False, 0, {}, {}, False)
 
 
-def report_on(saved: SavedCrawl) -> Report:
-    findings = _Findings(saved)
-    broken, unverified = findings.having(BROKEN), findings.having(UNVERIFIED)
-    skipped, gaps = findings.skipped, findings.gaps
-    why_waiting = reasons.PAGE_CAP if saved.state.finished else reasons.NOT_REACHED
-    for task in saved.entries(after=saved.state.done):
-        skipped.append(Finding(without_password(task.url), why_waiting))
-        gaps[why_waiting] += 1
-    left_out = Counter(finding.reason for finding in skipped)
-    left_out.update(f.reason for f in (*broken, *unverified) if f.reason in reasons.LIMITS)
-    finished = bool(saved.state.finished) and reasons.PAGE_CAP not in gaps
-    complete = finished and not gaps
-    pages, ok, _ = saved.counts()
-    ok -= saved.settings.is_list  # The list itself is not one of its URLs.
-    return Report(
-        pages, broken, unverified, skipped, complete, ok, dict(left_out), dict(gaps), finished
-    )
+def report_on(saved: SavedCrawl, exclusions: Exclusions | None = None) -> Report:
+    """`exclusions` are the crawl's own, which then learn of the fragments that they match."""
+    return _Findings(saved, exclusions).report()
 
 
 class _Findings:
-    def __init__(self, saved: SavedCrawl) -> None:
+    def __init__(self, saved: SavedCrawl, exclusions: Exclusions | None) -> None:
         self._saved = saved
         top, options = saved.settings.folder, saved.settings.options
         self._folder = None if top is None else Folder(top, options["site_url"])
-        self._exclusions = Exclusions(options["exclude"], self._folder)
-        self.skipped: list[Finding] = []
-        #: The site's own URLs that went unchecked though the user did not ask for that, by reason.
-        self.gaps: Counter[str] = Counter()
-        self._traps = set(reasons.TRAPS)
-        if options["max_depth"] == DEFAULTS.max_depth:
-            self._traps.add(reasons.TOO_DEEP)
-        self._found: list[tuple[str, Finding]] = []
-        # For each link that may be bad, in canonical form, the list that collects its places.
-        self._places: dict[str, list[Referrer]] = {}
-        self._judged: set[str] = set()
-        self._judge_links()
-        self._judge_unlinked()
-        strays = self._watch_strays()
-        if self._places:
-            for url, place in saved.places(set(self._places)):
-                self._places[url].append(place)
-        self._judge_skipped(strays)
-        self._judge_invalid()
+        self._root = self._folder.url if self._folder else origin(saved.state.home)
+        self._exclusions = exclusions or Exclusions(options["exclude"], self._folder)
+        self._verdict = Verdict(saved)
+        self._why_waiting = reasons.PAGE_CAP if saved.state.finished else reasons.NOT_REACHED
+        self._aliases = saved.aliases()
+        self._gaps: Counter[str] = Counter()
+        #: By outcome. The ok ones are those that redirect.
+        self._found: defaultdict[str, list[Finding]] = defaultdict(list)
+        # The lists that collect the places of a finding: by key, and then by canonical link.
+        self._places_of_key: dict[str, list[Referrer]] = {}
+        self._places_of_link: dict[str, list[Referrer]] = {}
+        #: For each finding, the page that led to it, in case no link does.
+        self._sources: list[tuple[Visit, list[Referrer]]] = []
 
-    def having(self, outcome: str) -> list[Finding]:
-        found = (_shown(finding) for its_outcome, finding in self._found if its_outcome == outcome)
-        return sorted(found, key=itemgetter(0))
-
-    def _judge_links(self) -> None:
-        for key, group in groupby(self._saved.suspect_links(), itemgetter(0)):
-            links = [url for _, url in group]
-            if chain := self._chain(key):
-                if _has_failed(chain):
-                    self._judged.add(key)
-                    self._add_failure(links[0].partition("#")[0], chain, links)
+    def report(self) -> Report:
+        saved, found = self._saved, self._found
+        unnamed = self._unnamed_keys()
+        ok = saved.count_ok(unnamed) - saved.settings.is_list  # A list is not one of its own URLs.
+        strays = []
+        for visit in self._doubtful_visits():
+            if visit.key not in unnamed:
+                ok -= visit.outcome == OK and visit.location is None
+                if self._is_stray(visit):
+                    strays.append((visit, self._places_of_key.setdefault(visit.key, [])))
                 else:
-                    self._judge_fragments(chain, links)
+                    self._judge(visit)
+        self._judge_fragments()
+        self._collect_places()
+        for visit, places in strays:
+            self._judge_stray(visit, places)
+        self._judge_invalid()
+        for task in saved.entries(after=saved.state.done):
+            found[SKIPPED].append(Finding(task.url, self._why_waiting))
+            self._gaps[self._why_waiting] += 1
+        finished = bool(saved.state.finished) and not saved.count_waiting()
+        broken, unverified, redirected = (
+            sorted(map(_shown, found[outcome]), key=itemgetter(0))
+            for outcome in (BROKEN, UNVERIFIED, OK)
+        )
+        return Report(
+            pages=saved.counts().pages,
+            broken=broken,
+            unverified=unverified,
+            skipped=list(map(_shown, found[SKIPPED])),
+            complete=finished and not self._gaps,
+            ok=ok + len(redirected),
+            left_out=dict(Counter(finding.reason for finding in found[SKIPPED])),
+            gaps=dict(self._gaps),
+            finished=finished,
+            redirected=redirected,
+            outside_prefix=0 if saved.settings.is_list else saved.count_unread_pages(self._root),
+            root=self._root,
+        )
 
-    def _judge_unlinked(self) -> None:
-        """A seed, or the target of a slow refresh, can fail with no link to it."""
-        for visit in self._saved.suspect_entries():
-            if visit.key not in self._judged and _has_failed(chain := self._chain(visit.key)):
-                places = self._add_failure(visit.url, chain, [])
-                if visit.referrer is not None:
-                    places.append(Referrer(visit.referrer, visit.url, 0))
+    def _unnamed_keys(self) -> set[str]:
+        """The URLs that only redirects lead to."""
+        keys = {self._aliases.get(key, key) for key in key_form(self._saved.redirect_targets())}
+        for key in self._saved.named_keys() if keys else ():
+            keys.discard(self._aliases.get(key, key))
+        return keys
 
-    def _chain(self, key: str) -> list[Visit]:
+    def _doubtful_visits(self) -> Iterator[Visit]:
+        """The visit of every URL that was not simply ok."""
+        yield from self._saved.failures_and_redirects()
+        yield from filter(self._is_behind_link, self._saved.untyped_visits())
+        yield from self._saved.skipped()
+
+    def _judge(self, first: Visit) -> None:
+        chain = self._chain(first)
+        last = self._ending(chain)
+        if self._verdict.is_gap(first, last):
+            self._gaps[last.reason or ""] += 1
+        if last.outcome == SKIPPED:
+            finding = Finding(first.url, last.reason or "", (), _redirects(chain))
+            self._found[SKIPPED].append(finding)
+            return
+        places = self._places_of_key[first.key] = []
+        self._sources.append((first, places))
+        # A browser goes to the fragment of the last redirect that has one.
+        target = next((url for url in reversed(_redirects(chain)) if "#" in url), None)
+        if last.outcome == OK and target and self._lacks_fragment(chain, target):
+            self._add_missing_fragment(chain, first.url, target, places)
+        else:
+            reason = last.reason or _kind_of_redirect(first)
+            self._found[last.outcome].append(Finding(first.url, reason, places, _redirects(chain)))
+
+    def _chain(self, first: Visit) -> list[Visit]:
         """The answers along a URL's redirects. A URL asked for twice counts by its last answer."""
-        steps: dict[str, Visit] = {}
-        step = self._saved.visit(key)
-        while step and step.key not in steps:
-            steps[step.key] = step
-            step = None if step.location is None else self._saved.visit_of(step.location)
-        chain = list(steps.values())
-        # Pages that refresh to each other do load, so only a circle of redirects is a fault.
-        if step and all(each.targets is None for each in chain):
-            chain.append(step._replace(outcome=BROKEN, reason=reasons.REDIRECT_LOOP, location=None))
+        chain = [first]
+        while (step := chain[-1]).location is not None:
+            following = self._saved.visit_of(step.location) or Visit(
+                step.location, key_form(step.location), step.depth, None, SKIPPED, self._why_waiting
+            )
+            if any(following.key == each.key for each in chain):
+                # Pages that refresh to each other do load. Only a circle of redirects is a fault.
+                if all(each.targets is None for each in chain):
+                    chain.append(Visit(*following[:4], BROKEN, reasons.REDIRECT_LOOP))
+                break
+            chain.append(following)
         return chain
 
-    def _judge_fragments(self, chain: list[Visit], links: list[str]) -> None:
+    def _ending(self, chain: list[Visit]) -> Visit:
+        """The chain's last visit, made unverified if it does not show that the URL works."""
         last = chain[-1]
-        if last.outcome != OK or last.targets is None or last.location is not None:
+        if last.outcome != BROKEN and self._ends_at_sign_on(chain):
+            reason = reasons.SIGN_ON
+        elif self._is_behind_link(last):
+            reason = reasons.SYMBOLIC_LINK
+        elif last.reason == reasons.OTHER_ROBOTS:
+            reason = reasons.OTHER_ROBOTS
+        elif last.reason == reasons.OUTSIDE_FOLDER and not last.key.startswith(self._root):
+            reason = reasons.OUTSIDE_FOLDER
+        else:
+            return last
+        return last._replace(outcome=UNVERIFIED, reason=reason)
+
+    def _ends_at_sign_on(self, chain: list[Visit]) -> bool:
+        first, last = chain[0], chain[-1]
+        if first is last or first.key.startswith("file:") or not self._verdict.is_of_site(first):
+            return False
+        if origin(first.key) != origin(last.key):
+            return any(leads_to_sign_on(first.url, step.url) for step in chain[1:])
+        # A manual's page may move to an address such as /docs/oauth/.
+        has_moved = all(step.status in _MOVED or step.outcome == ALIAS for step in chain[:-1])
+        return leads_to_sign_on(first.url, last.url) and (
+            not has_moved or is_sign_in_page(last.url)
+        )
+
+    def _is_behind_link(self, visit: Visit) -> bool:
+        """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
+        is_unopened = visit.outcome == OK and not visit.media_type and visit.status == 200
+        is_local = self._folder is not None and self._folder.holds(visit.key)
+        return is_unopened and is_local and visit.key.lower().endswith(PAGE_ENDINGS)
+
+    def _judge_fragments(self) -> None:
+        for key, group in groupby(self._saved.links_with_fragments(), itemgetter(0)):
+            if (first := self._saved.visit(key)) is None:
+                continue
+            chain = self._chain(first)
+            if self._ending(chain).outcome != OK or any("#" in url for url in _redirects(chain)):
+                continue
+            targets = _targets(chain)
+            for _, link in group:
+                if self._lacks_fragment(chain, link, targets):
+                    places = self._places_of_link.setdefault(canonicalize(link), [])
+                    self._add_missing_fragment(chain, link, link, places)
+
+    def _lacks_fragment(self, chain: list[Visit], url: str, known: set[str] | None = None) -> bool:
+        if chain[-1].targets is None or chain[-1].location is not None:
+            return False
+        fragment, targets = url.partition("#")[2], known or _targets(chain)
+        if fragment in targets or fragment.startswith(_ROUTES):
+            return False
+        return not fragment_matches(fragment, targets)
+
+    def _add_missing_fragment(
+        self, chain: list[Visit], link: str, target: str, places: list[Referrer]
+    ) -> None:
+        if self._exclusions.match(target) or self._exclusions.match(canonicalize(target)):
+            self._found[SKIPPED].append(Finding(link, reasons.EXCLUDED))
             return
-        if any("#" in (step.location or "") for step in chain):
-            return  # The redirect's own fragment takes the link's place.
-        targets = {name for step in chain if step.targets for name in unpack(step.targets)}
-        # Another site's page may add its targets by script, and the user cannot change that page.
-        outcome = UNVERIFIED if last.title is None else BROKEN
-        for link in links:
-            fragment = link.partition("#")[2]
-            if fragment in targets or fragment.startswith(_ROUTES):
-                continue
-            if fragment_matches(fragment, targets):
-                continue
-            if self._exclusions.match(link) or self._exclusions.match(canonicalize(link)):
-                self._skip(link, reasons.EXCLUDED)
-            else:
-                self._add(outcome, link, f"no fragment #{fragment} in the page", chain, [link])
-                if self._saved.settings.is_list:
-                    self.gaps[reasons.UNSEEN_FRAGMENT] += 1
+        # A page that is not the user's may add its targets by script, and they cannot change it.
+        last = chain[-1]._replace(outcome=UNVERIFIED if chain[-1].title is None else BROKEN)
+        if self._verdict.is_gap(last, last):
+            self._gaps[reasons.UNSEEN_FRAGMENT] += 1
+        reason = f"no fragment #{target.partition('#')[2]} in the page"
+        self._found[last.outcome].append(Finding(link, reason, places, _redirects(chain)))
 
-    def _watch_strays(self) -> dict[str, list[Referrer]]:
-        """Collect the places of links that leave a deployed folder but stay on its host."""
-        folder = self._folder
-        strays: dict[str, list[Referrer]] = {}
-        if folder and folder.url.startswith(WEB) and folder.url != origin(folder.url):
-            for key, url in self._saved.links_elsewhere(origin(folder.url), folder.url):
-                if not folder.holds(key) and canonicalize(url) not in self._places:
-                    self._places[canonicalize(url)] = strays.setdefault(key, [])
-        return strays
+    def _collect_places(self) -> None:
+        for key, link in self._saved.links() if self._places_of_key else ():
+            if (places := self._places_of_key.get(self._aliases.get(key, key))) is not None:
+                self._places_of_link.setdefault(canonicalize(link), places)
+        if self._places_of_link:
+            for link, place in self._saved.places(set(self._places_of_link)):
+                self._places_of_link[link].append(place)
+        for visit, places in self._sources:
+            if not places and visit.referrer is not None:  # The target of a slow refresh, say.
+                places.append(Referrer(visit.referrer, visit.url, 0))
 
-    def _judge_skipped(self, strays: dict[str, list[Referrer]]) -> None:
-        """A stray link that names its host means another site there. A relative one is a slip."""
-        for visit in self._saved.skipped():
-            places = strays.get(visit.key, []) if visit.reason == reasons.OUTSIDE_PREFIX else []
-            relative = [place for place in places if not _NAMES_A_HOST.match(place.href)]
-            if relative and self._folder:
-                subpath = self._folder.url[len(origin(self._folder.url)) - 1 :]
-                reason = f"outside the site; the link may lack the subpath {subpath}"
-                self._found.append((BROKEN, Finding(visit.url, reason, relative, [])))
-            else:
-                self._skip(visit.url, visit.reason or "")
-                if visit.reason in self._traps and self._is_own(visit):
-                    self.gaps[visit.reason] += 1
+    def _is_stray(self, visit: Visit) -> bool:
+        """Whether a link leaves a deployed folder, but stays on its host."""
+        is_deployed = self._folder is not None and self._root.startswith(WEB)
+        is_beside = origin(visit.key) == origin(self._root) and not visit.key.startswith(self._root)
+        return is_deployed and visit.reason == reasons.OUTSIDE_PREFIX and is_beside
+
+    def _judge_stray(self, visit: Visit, places: list[Referrer]) -> None:
+        """A link that names its host means another site there. A relative one is a mistake."""
+        if relative := [place for place in places if not _NAMES_A_HOST.match(place.href)]:
+            subpath = self._root[len(origin(self._root)) - 1 :]
+            reason = f"outside the site; the link may lack the subpath {subpath}"
+            self._found[BROKEN].append(Finding(visit.url, reason, relative, []))
+        else:
+            self._found[SKIPPED].append(Finding(visit.url, reasons.OUTSIDE_PREFIX))
 
     def _judge_invalid(self) -> None:
         for href, places in groupby(self._saved.invalid_links(), attrgetter("href")):
             if self._exclusions.match(href):
-                self._skip(href, reasons.EXCLUDED)
+                self._found[SKIPPED].append(Finding(href, reasons.EXCLUDED))
             else:
-                self._found.append((BROKEN, Finding(href, reasons.INVALID_URL, list(places), [])))
-
-    def _skip(self, url: str, reason: str) -> None:
-        self.skipped.append(Finding(without_password(url), reason))
-
-    def _add_failure(self, url: str, chain: list[Visit], links: list[str]) -> list[Referrer]:
-        first, last = chain[0], chain[-1]
-        # A page that is sent to the site's own login or firewall has not been checked either.
-        stays_home = self._is_own(first) and origin(first.key) == origin(last.key)
-        if last.outcome == UNVERIFIED and (stays_home or self._is_own(last)):
-            self.gaps[last.reason or ""] += 1
-        return self._add(last.outcome, url, last.reason or "", chain, links)
-
-    def _is_own(self, visit: Visit) -> bool:
-        """A sitemap, which has depth 0, counts wherever it lies: it may list unlinked pages."""
-        return visit.key.startswith(self._saved.state.prefix) or visit.depth == 0
-
-    def _add(
-        self, outcome: str, url: str, reason: str, chain: list[Visit], links: list[str]
-    ) -> list[Referrer]:
-        places: list[Referrer] = []
-        redirects = [step.location for step in chain if step.location and step.outcome != ALIAS]
-        self._found.append((outcome, Finding(url, reason, places, redirects)))
-        self._places.update(dict.fromkeys(map(canonicalize, links), places))
-        return places
+                self._found[BROKEN].append(Finding(href, reasons.INVALID_URL, list(places), []))
 
 
-def _has_failed(chain: list[Visit]) -> bool:
-    return chain[-1].outcome in (BROKEN, UNVERIFIED)
+def _redirects(chain: list[Visit]) -> list[str]:
+    return [step.location for step in chain if step.location and step.outcome != ALIAS]
+
+
+def _targets(chain: list[Visit]) -> set[str]:
+    return {name for step in chain if step.targets for name in unpack(step.targets)}
+
+
+def _kind_of_redirect(visit: Visit) -> str:
+    is_refresh = visit.targets is not None or visit.status is None
+    return "refresh" if is_refresh else f"{visit.status} {HTTPStatus(visit.status or 0).phrase}"
 
 
 def _shown(finding: Finding) -> Finding:
     """The finding with every password hidden, even one in a URL inside a query."""
-    return Finding(
-        without_password(finding.url),
-        without_password(finding.reason),
-        list(_shown_places(finding)),
-        list(map(without_password, finding.redirects)),
-    )
-
-
-def _shown_places(finding: Finding) -> Iterator[Referrer]:
-    for place in finding.referrers:
-        if "@" in place.page or "@" in place.href:
-            href = hide_password(place.href) if "@" in finding.url else place.href
-            yield Referrer(without_password(place.page), href, place.line)
-        else:
-            yield place
+    url, reason, *redirects = map(without_password, (*finding[:2], *finding.redirects))
+    places = [
+        Referrer(without_password(place.page), without_password(place.href), place.line)
+        if "@" in place.page or "@" in place.href
+        else place
+        for place in finding.referrers
+    ]
+    return Finding(url, reason, places, redirects)

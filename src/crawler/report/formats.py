@@ -33,9 +33,14 @@ def write_json(report: Report, out: TextIO, folder: Folder | None = None) -> Non
         "ok": report.ok,
         "broken": list(map(_as_object, report.broken)),
         "unverified": list(map(_as_object, report.unverified)),
-        "skipped": [{"url": finding.url, "reason": finding.reason} for finding in report.skipped],
+        "redirected": list(map(_as_object, report.redirected)),
+        "known": list(map(_as_object, report.known)),
+        "mended": report.mended,
+        "skipped": list(map(_as_skipped, report.skipped)),
         "left_out": report.left_out,
         "gaps": dict(report.gaps),
+        "outside_prefix": report.outside_prefix,
+        "root": report.root,
     }
     print(json.dumps(document), file=out)
 
@@ -65,3 +70,8 @@ FORMATS: dict[str, Format] = {
 def _as_object(finding: Finding) -> dict[str, object]:
     referrers = [referrer._asdict() for referrer in finding.referrers]
     return {**finding._asdict(), "referrers": referrers}
+
+
+def _as_skipped(finding: Finding) -> dict[str, object]:
+    redirects = {"redirects": finding.redirects} if finding.redirects else {}
+    return {"url": finding.url, "reason": finding.reason, **redirects}

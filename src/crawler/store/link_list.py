@@ -44,20 +44,15 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
             ON target.id = (SELECT max(id) FROM crawl_visits WHERE key = link.key)
         ORDER BY link.visit, link.position"""
     with store.decoding():
-        found = _rows(store, query, contains, limit=limit, offset=offset)
-        rows = [
-            LinkRow(without_password(row[0]), without_password(row[1]), *row[2:]) for row in found
-        ]
+        rows = _rows(store, query, contains, limit=limit, offset=offset)
         if len(rows) != limit:
             skip = offset - _count(store, _WELL_FORMED, contains) if offset and not rows else 0
             query = f"{_MALFORMED} ORDER BY first LIMIT :limit OFFSET :offset"
-            for href, page, _ in _rows(
-                store, query, contains, limit=limit - len(rows), offset=skip
-            ):
-                rows.append(
-                    LinkRow(href, without_password(page), None, BROKEN, reasons.INVALID_URL)
-                )
-    return rows
+            malformed = _rows(store, query, contains, limit=limit - len(rows), offset=skip)
+            rows += ((href, page, None, BROKEN, reasons.INVALID_URL) for href, page, _ in malformed)
+    return [
+        LinkRow(without_password(url), without_password(page), *rest) for url, page, *rest in rows
+    ]
 
 
 def count_links(store: Store, contains: str = "") -> int:

@@ -21,13 +21,10 @@ _VISIT = ", ".join(Visit._fields)
 _REQUESTED = "outcome NOT IN ('skipped', 'alias')"
 #: A URL may have several visits, and the last one counts.
 _LATEST = "id = (SELECT max(id) FROM crawl_visits AS later WHERE key = crawl_visits.key)"
-#: A link to such a URL may be bad: the URL failed, or it leads on to another.
-_SUSPECT = "outcome IN ('broken', 'unverified') OR location NOTNULL"
 
 
 class Counts(NamedTuple):
     pages: int
-    ok: int
     #: What counts against the page cap. A link and its redirects are one.
     tried: int
 
@@ -50,11 +47,23 @@ class SavedCrawl:
         return settings.decode(self.state)
 
     def counts(self) -> Counts:
-        [row] = self._run(
-            f"""SELECT count(title), total(outcome = 'ok' AND location ISNULL),
-            total({_REQUESTED} AND redirects = '') FROM crawl_visits"""
+        query = f"SELECT count(title), total({_REQUESTED} AND redirects = '') FROM crawl_visits"
+        return Counts(*map(int, self._run(query).fetchone()))
+
+    def count_ok(self, but: set[str]) -> int:
+        """How many URLs were ok with no redirect."""
+        rows = self._run(
+            "SELECT DISTINCT +key FROM crawl_visits WHERE outcome = 'ok' AND location ISNULL"
         )
-        return Counts(*map(int, row))
+        return sum(key not in but for (key,) in rows)
+
+    def count_unread_pages(self, root: str) -> int:
+        """How many pages under `root` were ok, but did not have their links read."""
+        return self._number(
+            """SELECT count(*) FROM crawl_visits WHERE title ISNULL AND targets NOTNULL
+            AND outcome = 'ok' AND location ISNULL AND instr(key, ?) = 1""",
+            root,
+        )
 
     def last_entry(self) -> int:
         return self._number("SELECT max(id) FROM crawl_queue")
@@ -68,8 +77,8 @@ class SavedCrawl:
     def count_links(self) -> int:
         return self._number("SELECT count(*) FROM crawl_links")
 
-    def _number(self, query: str) -> int:
-        return int(self._run(query).fetchone()[0] or 0)
+    def _number(self, query: str, *values: object) -> int:
+        return int(self._run(query, values).fetchone()[0] or 0)
 
     # The queue
 
@@ -115,9 +124,27 @@ class SavedCrawl:
     def ends_of_redirects(self) -> Iterator[Visit]:
         return self._visits("redirects != '' AND status < 300")
 
-    def suspect_entries(self) -> Iterator[Visit]:
-        """The queue entries that failed or redirected."""
-        return self._visits(f"({_SUSPECT}) AND redirects = '' AND outcome != 'alias'")
+    def failures_and_redirects(self) -> Iterator[Visit]:
+        return self._visits(
+            f"(outcome IN ('broken', 'unverified') OR outcome = 'ok' AND location NOTNULL)"
+            f" AND {_LATEST}"
+        )
+
+    def untyped_visits(self) -> Iterator[Visit]:
+        return self._visits("outcome = 'ok' AND media_type = '' AND location ISNULL")
+
+    def redirect_targets(self) -> list[str]:
+        query = "SELECT location FROM crawl_visits WHERE location NOTNULL AND outcome != 'alias'"
+        return [url for (url,) in self._run(query)]
+
+    def aliases(self) -> dict[str, str]:
+        """The file that answers for each local URL that is not its file's own."""
+        return dict(self._run("SELECT key, location FROM crawl_visits WHERE outcome = 'alias'"))
+
+    def named_keys(self) -> Iterator[str]:
+        """Every URL that a link names or that was queued, perhaps several times."""
+        query = "SELECT key FROM crawl_queue UNION ALL SELECT key FROM crawl_links"
+        return (key for (key,) in self._run(query))
 
     def _visits(self, condition: str, *values: object, columns: str = _VISIT) -> Iterator[Visit]:
         query = f"SELECT {columns} FROM crawl_visits WHERE {condition} ORDER BY id"
@@ -151,21 +178,15 @@ class SavedCrawl:
 
     # The links
 
-    def links(self) -> Iterator[str]:
-        return (url for (url,) in self._run("SELECT url FROM crawl_links"))
+    def links(self) -> Iterator[tuple[str, str]]:
+        """The key and URL of each distinct link."""
+        return self._run("SELECT key, url FROM crawl_links")
 
-    def suspect_links(self) -> Iterator[tuple[str, str]]:
-        """The key and URL of each link that has a fragment or a suspect target, in order of key."""
+    def links_with_fragments(self) -> Iterator[tuple[str, str]]:
+        """The same for those that have a fragment, in order of key."""
         return self._run(
-            f"""SELECT key, url FROM crawl_links
-            WHERE instr(url, '#') OR key IN (SELECT key FROM crawl_visits WHERE {_SUSPECT})
-            ORDER BY key, visit, position"""
+            "SELECT key, url FROM crawl_links WHERE instr(url, '#') ORDER BY key, visit, position"
         )
-
-    def links_elsewhere(self, site: str, prefix: str) -> Iterator[tuple[str, str]]:
-        """The key and URL of each link that starts with `site` but not with `prefix`."""
-        query = "SELECT key, url FROM crawl_links WHERE instr(key, ?) = 1 AND instr(key, ?) != 1"
-        return self._run(query, (site, prefix))
 
     def invalid_links(self) -> Iterator[Referrer]:
         """In order of `href`."""

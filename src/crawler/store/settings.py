@@ -11,7 +11,7 @@ from crawler.errors import Advice, StoreError
 from crawler.options import DECIDING, DEFAULTS, STORED, Options
 from crawler.policy.scope import Scope
 from crawler.store.tables import UNREPORTED, State
-from crawler.urls import WEB, directory, without_password
+from crawler.urls import WEB, directory
 from urlcore import hide_password
 
 if TYPE_CHECKING:
@@ -80,8 +80,7 @@ def _decode_version_0_1(state: State) -> Settings:
 
 def should_resume(saved: "SavedCrawl", asked: Settings, scope: Scope, store: str) -> bool:
     """False if the saved crawl may be replaced. Raises `StoreError` if it would be lost."""
-    state, earlier = saved.state, saved.settings
-    start = without_password(state.start)
+    state, start, earlier = saved.state, saved.state.start, saved.settings
     if not _is_same_job(saved, asked, scope):
         if not state.finished:
             raise StoreError(

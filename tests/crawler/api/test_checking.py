@@ -65,13 +65,13 @@ def test_links_outside_the_prefix_are_counted_or_else_checked_but_not_crawled(se
 
 
 def test_every_file_of_a_folder_is_checked_but_only_what_a_page_reaches(folder):
-    root = folder({"index.html": "", "drafts/orphan.html": anchors("gone.html", "/#none")})
+    root = folder({"index.html": "Home", "drafts/orphan.html": anchors("gone.html", "/#none")})
     assert (check(root).pages, len(check(root).broken)) == (2, 2)
     assert (check(root / "index.html").pages, check(root / "index.html").broken) == (1, [])
 
 
 def test_a_capped_check_is_not_complete(folder):
-    root = folder({"index.html": "", "orphan.html": ""})
+    root = folder({"index.html": "Home", "orphan.html": ""})
     report = check(root, max_pages=1)
     assert (report.complete, report.left_out) == (False, {"page cap": 1})
     assert check(root, max_pages=2).complete

@@ -1,6 +1,7 @@
 """The verdict of `crawler check`, as a CI job sees it."""
 
 import json
+import re
 
 import pytest
 
@@ -68,7 +69,7 @@ def test_a_password_is_sent_as_written_and_never_shown(serve, words):
 
 
 def test_a_store_of_another_site_is_replaced_only_with_fresh(serve, tmp_path):
-    first, second = serve({"/": ""}), serve({"/": anchors("gone")})
+    first, second = serve({"/": "Home"}), serve({"/": anchors("gone")})
     flags = ["--store", tmp_path / "crawl.db", "--format", "json"]
     assert crawler("check", first.url, *flags).returncode == 0
     refused = crawler("check", second.url, *flags)
@@ -83,7 +84,39 @@ def test_pages_that_a_symbolic_link_keeps_from_being_read_are_counted(folder, tm
         (tmp_path / name).write_text(anchors("gone"))
         (root / name).symlink_to(tmp_path / name)
     done = crawler("check", root)
-    assert done.returncode == 0
-    assert "Not read: 1 page behind a symbolic link" in done.stderr
+    assert done.returncode == 3
+    assert "1 not checked: behind a symbolic link" in done.stdout
     done = crawler("check", root, "--prefix", tmp_path)
     assert (done.returncode, done.stderr) == (1, "")
+
+
+@pytest.mark.parametrize("pattern", ["", "drafts|", ".*"])
+def test_a_pattern_that_matches_everything_is_a_usage_error(folder, pattern):
+    done = crawler("check", folder({"index.html": anchors("gone")}), "--exclude", pattern)
+    assert (done.returncode, "matches the empty string" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("command", "unused"), [("check", ["typo"]), ("crawl", ["#x", "typo"])])
+def test_a_pattern_that_matched_nothing_gets_a_warning(folder, tmp_path, command, unused):
+    root = folder({"index.html": anchors("gone", "a.html#x"), "a.html": ""})
+    flags = [f"--exclude={each}" for each in ("gone", "one", "#x", "typo")]
+    flags += ["--store", tmp_path / "s.db"]
+    assert "matched nothing" not in crawler(command, root, *flags, "--max-pages=1").stderr
+    lines = crawler(command, root, *flags).stderr.splitlines()
+    assert [line.split("'")[1] for line in lines if "matched nothing" in line] == unused
+
+
+@pytest.mark.parametrize("where", [".", "site", "site/c++"])
+@pytest.mark.parametrize("flags", [[], ["--site-url", "https://docs.example/p/"]])
+def test_whatever_the_report_prints_can_be_excluded(folder, tmp_path, where, flags):
+    root = folder({"index.html": anchors("c++/a (1).html?v=2", "#né"), "c++/b.txt": ""})
+    text = crawler("check", root, *flags, cwd=tmp_path / where).stdout
+    shown = re.findall(r"(?m)^broken: (.*) \(", text)
+    listed = json.loads(crawler("check", root, *flags, "--format=json").stdout)["broken"]
+    for names in shown, [each["url"] for each in listed]:
+        done = crawler("check", root, *flags, *(f"--exclude={name}" for name in names))
+        assert (len(names), done.returncode, done.stderr) == (2, 0, "")
+
+
+def test_an_empty_site_url_is_named(folder):
+    assert "--site-url is empty" in crawler("check", folder({"a.html": ""}), "--site-url=").stderr

@@ -5,7 +5,6 @@ import os
 import pty
 import subprocess
 import sys
-from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pytest
@@ -14,6 +13,7 @@ from crawler.cli import main
 from crawler.report.formats import FORMATS
 from tests.crawler.commands import COMMAND, crawler
 from tests.crawler.server import Reply, anchors
+from urlcore import __version__
 
 
 @pytest.fixture
@@ -48,6 +48,7 @@ def test_check_writes_text_for_people(site):
         "unverified: /d/wall (403 Forbidden)\n"
         '    on /d/, line 7: "wall"\n\n'
         "Checked 2 pages: 3 URLs ok, 1 broken, 1 unverified, 0 skipped.\n"
+        "  1 page ok but not read: outside the prefix (widen --prefix to read them)\n"
         "The check is incomplete, so there may be more broken links.\n"
         "  1 not checked: 403 Forbidden (send credentials with -H or --cookies, let the crawler"
         " through any firewall, or use --accept 403)\n"
@@ -154,7 +155,7 @@ def test_a_closed_stream_is_like_an_empty_one(folder, stream):
 
 
 def test_version():
-    assert crawler("--version").stdout == f"crawler {version('urlcore')}\n"
+    assert crawler("--version").stdout == f"crawler {__version__}\n"
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_a_switch_can_be_turned_off(run, serve):
 
 @pytest.mark.parametrize("settings", ["header = ['X-Key: 7']", "[headers]\nX-Key = 7"])
 def test_headers_are_a_list_or_a_table(run, serve, settings):
-    site = serve({"/": ""})
+    site = serve({"/": "Home"})
     assert run(settings, "check", site.url)[0] == 0
     assert site.sent("X-Key") == {"7"}
 
@@ -68,7 +68,7 @@ def test_headers_are_a_list_or_a_table(run, serve, settings):
 def test_a_folders_site_url_does_not_stop_a_check_of_the_live_site(run, serve):
     settings = "site-url = 'https://docs.example/'"
     assert "broken: https://docs.example/old/gone.html" in run(settings)[1]
-    assert run(settings, "check", serve({"/": ""}).url)[0] == 0
+    assert run(settings, "check", serve({"/": "Home"}).url)[0] == 0
 
 
 def test_another_commands_key_is_passed_over(run):

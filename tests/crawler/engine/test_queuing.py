@@ -46,3 +46,29 @@ def test_what_an_svg_file_outside_the_prefix_loads_is_checked(serve):
     image = Reply(body='<svg><image href="gone.png"/></svg>', headers={"Content-Type": SVG})
     site = serve({"/docs/": "<img src=/static/a.svg>", "/static/a.svg": image})
     assert [f.url for f in check(f"{site.url}/docs/").broken] == [f"{site.url}/static/gone.png"]
+
+
+def test_a_service_that_a_link_element_names_is_not_asked_for(serve):
+    page = "<link rel=pingback href=rpc><link rel=EditURI href=rsd><link rel='hub next' href=a>"
+    page += "<a rel=profile href=b>b</a><a href=/cdn-cgi/l/email-protection#10715075>c</a>"
+    for headers in {}, {"X-Key": "1"}:
+        site = serve({"/": page, "/a": anchors("rsd")}, fallback="")
+        assert check(site.url, headers=headers).complete
+        assert sorted(site.paths) == ["/", "/a", "/b", "/rsd"]
+
+
+def test_a_manifests_images_are_links(serve, folder):
+    manifest = """{"icons": [{"src": "a.png"}, {"src": 1}, 2],
+        "shortcuts": [{"icons": [{"src": "/b.png"}]}], "screenshots": "none"}"""
+    page = "<link rel=manifest href=../m/app.json><link rel=manifest href=bad><a href=data.json>"
+    root = folder(
+        {"d/index.html": page, "m/app.json": manifest, "d/data.json": manifest, "d/bad": "{"}
+    )
+    for top, start in (root.as_uri(), root), (url := serve(folder=root).url, f"{url}/d/"):
+        found = {each.url: each.referrers[0].line for each in check(start).broken}
+        assert found == {f"{top}/m/a.png": 1, f"{top}/b.png": 2}
+
+
+def test_css_inside_the_marks_of_an_html_comment_is_read(folder):
+    root = folder({"index.html": "<style><!--\n@import 'a.css'; --> @import 'b.css'</style>Hi"})
+    assert len(check(root).broken) == 2

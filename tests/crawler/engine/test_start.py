@@ -66,15 +66,13 @@ def test_credentials_go_to_a_list_only_if_it_is_of_one_site(serve, tmp_path):
         check(tmp_path / "urls.txt", headers={"X-Token": "t"})
 
 
-def test_a_check_that_reads_nothing_is_an_error(serve, folder, tmp_path):
+def test_a_check_that_reads_nothing_is_an_error(serve, tmp_path):
     site = serve({"/": text("Service unavailable")})
     with pytest.raises(CrawlError, match="neither a web page nor a list"):
         check(site.url)
     (tmp_path / "urls.txt").write_text(f"{site.url}/old\n")
     with pytest.raises(CrawlError, match=r"nothing was checked.*excluded"):
         check(tmp_path / "urls.txt", exclude=["old"])
-    with pytest.raises(CrawlError, match=r"has no index\.html"):
-        check(folder({"notes.md": ""}))
 
 
 def test_a_folder_of_links_to_elsewhere_is_read_only_under_a_wider_prefix(folder, tmp_path):
@@ -88,7 +86,7 @@ def test_a_folder_of_links_to_elsewhere_is_read_only_under_a_wider_prefix(folder
 
 
 def test_a_check_whose_start_ends_at_a_sign_on_page_has_read_nothing(serve):
-    site = serve({"/": redirect("/users/sign_in"), "/users/sign_in": "<form></form>"})
+    site = serve({"/": redirect("/users/sign_in"), "/users/sign_in": "<form>Name</form>"})
     with pytest.raises(CrawlError, match="redirects to this sign-on page"):
         check(site.url)
     assert check(f"{site.url}/users/sign_in").complete
@@ -107,3 +105,28 @@ def test_a_mistyped_prefix_with_a_sitemap_loses_no_earlier_crawl(serve, tmp_path
         check(site.url, store=tmp_path / "s.db", fresh=True, prefix="/typo/", sitemaps=[""])
     with Store(tmp_path / "s.db") as store:
         assert read_report(store).pages == 2
+
+
+@pytest.mark.parametrize("text_too", [False, True])
+def test_a_crawl_reads_the_pages_of_a_list_and_goes_no_further(serve, tmp_path, text_too):
+    site = serve({"/a": "<title>A</title>" + anchors("deeper")})
+    site.routes["/urls"] = text(f"{site.url}/a", f"{site.url}/gone")
+    (tmp_path / "urls.txt").write_text(f"# Old pages\n\n{site.url}/a\n{site.url}/gone\n")
+    for start in tmp_path / "urls.txt", f"{site.url}/urls":
+        _, page, gone = crawl(start, text=text_too)
+        assert (page.title, page.links, gone.status) == ("A", [f"{site.url}/deeper"], 404)
+    assert "/deeper" not in site.paths
+
+
+def test_other_plain_text_is_crawled_only_for_its_text(tmp_path):
+    (tmp_path / "notes.txt").write_text("example.com\n")
+    job = crawl(tmp_path / "notes.txt")
+    assert len(list(job)) == 1
+    assert "nor a list of URLs" in job.failure
+    assert [record.text for record in crawl(tmp_path / "notes.txt", text=True)] == ["example.com\n"]
+
+
+def test_a_sitemap_as_the_start_is_named(serve):
+    site = serve({"/map": Reply(body=sitemap("/a"), headers={"Content-Type": "text/xml"})})
+    with pytest.raises(CrawlError, match="it is a sitemap or a feed; give the site as the start"):
+        check(f"{site.url}/map")

@@ -31,7 +31,7 @@ def broken(request, serve, folder):
 
 def test_stylesheets_are_followed_and_resolve_against_themselves(broken):
     files = {
-        "index.html": "<link rel=stylesheet href=css/a.css>",
+        "index.html": "<link rel=stylesheet href=css/a.css>Hi",
         "css/a.css": "@import 'b.css';\na { b: url(a.png), url(/top.png), url(../index.html) }",
         "css/b.css": "@charset \"iso-8859-2\"; @import 'a.css';\n\na { b: url(ż.png) }".encode(
             "iso-8859-2"
@@ -45,7 +45,7 @@ def test_stylesheets_are_followed_and_resolve_against_themselves(broken):
 
 
 def test_inline_css_goes_by_the_pages_base(broken):
-    page = "<base href=/d/>\n<style>\na { b: url(a.png) }</style>\n<p style='b: url(&#98;.png)'>"
+    page = "<base href=/d/>\n<style>\na { b: url(a.png) }</style>\n<p style='b: url(&#98;.png)'>Hi"
     assert broken({"index.html": page}) == {
         "/d/a.png": ("/index.html", 3),
         "/d/b.png": ("/index.html", 4),
@@ -91,7 +91,7 @@ def test_the_refresh_header_wins_over_the_page_and_ignores_its_base(serve):
 
 def test_too_many_links_make_a_stylesheet_unverified(folder, monkeypatch):
     monkeypatch.setattr(links, "MAX_LINKS", 5)
-    root = folder({"index.html": "<link rel=stylesheet href=s.css>", "s.css": "b: url(a);" * 6})
+    root = folder({"index.html": "<link rel=stylesheet href=s.css>Hi", "s.css": "b: url(a);" * 6})
     assert [finding.reason for finding in check(root).unverified] == ["too many links"]
 
 

@@ -1,9 +1,10 @@
+import gzip
 import os
 
 import pytest
 
 from crawler import CrawlError, check, crawl
-from tests.crawler.server import anchors
+from tests.crawler.server import anchors, sitemap
 
 
 def statuses(root, start=None, **options):
@@ -106,9 +107,20 @@ def test_a_folder_with_no_index_can_be_checked_but_not_crawled(folder):
     assert "has no index.html" in job.failure
 
 
-def test_a_folder_with_no_pages_is_an_error(folder):
-    with pytest.raises(CrawlError, match=r"has no index\.html"):
-        check(folder({"notes.md": ""}))
+@pytest.mark.parametrize(
+    ("files", "start", "message"),
+    [
+        ({"a/notes.md": ""}, "", "holds Markdown files.*build the site"),
+        ({"index.md": "", "overrides/main.html": "A template"}, "", "holds Markdown files"),
+        ({"README.md": "# Title"}, "README.md", "is Markdown.*build the site"),
+        ({"logo.png": ""}, "", "there is no HTML file in"),
+        ({"sitemap.xml": sitemap("/a")}, "sitemap.xml", "it is a sitemap.*`sitemaps`"),
+        ({"s.xml.gz": gzip.compress(sitemap("/a").encode())}, "s.xml.gz", "it is a sitemap"),
+    ],
+)
+def test_a_start_with_no_pages_is_named_for_what_it_is(folder, files, start, message):
+    with pytest.raises(CrawlError, match=message):
+        check(folder(files) / start)
 
 
 def test_a_local_start_may_refresh_to_anywhere(folder):

@@ -26,7 +26,34 @@ def test_the_sites_own_sitemap_is_found(serve, path):
     if path == "/listed.txt":
         site.routes["/robots.txt"] = f"Sitemap: {site.url}{path}"
     assert not any(record.error for record in crawl(f"{site.url}/d/", sitemaps=[""]))
-    assert site.paths == ["/d/", path, "/d/hidden"]
+    assert site.paths == ["/d/", "/d/sitemap.xml", path, "/d/hidden"]
+
+
+def test_a_sitemap_under_the_prefix_is_taken_before_the_roots(serve):
+    site = serve(
+        {"/d/": "", "/d/a": "", "/d/sitemap.xml": sitemap("a"), "/sitemap.xml": sitemap("/b")}
+    )
+    assert not any(record.error for record in crawl(f"{site.url}/d/", sitemaps=[""]))
+    assert site.paths == ["/d/", "/d/sitemap.xml", "/d/a"]
+
+
+def test_a_local_sitemap_goes_with_a_start_on_the_web(serve, tmp_path, monkeypatch):
+    site = serve({"/": "Home"})
+    (tmp_path / "old.xml").write_text(sitemap(f"{site.url}/gone", "http://[bad"))
+    monkeypatch.chdir(tmp_path)
+    report = check(site.url, sitemaps=["old.xml"])
+    assert {each.url: each.referrers[0].line for each in report.broken} == {
+        f"{site.url}/gone": 2,
+        "http://[bad": 3,
+    }
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-JP", "gb18030", "UTF-16", "UTF-8"])
+def test_a_feed_may_be_in_the_encoding_that_it_declares(encoding):
+    item = "<item><title>日本</title><link>/東京</link></item>"
+    feed = f"<?xml version='1.0' encoding='{encoding}'?>\n<rss><channel>{item}</channel></rss>"
+    found = read_sitemap("http://site.test/feed", iter([feed.encode(encoding)]), 1000).links
+    assert (found.urls, found.lines) == (["http://site.test/%E6%9D%B1%E4%BA%AC"], [2])
 
 
 def test_a_local_sitemap_is_read_for_a_deployed_folder(folder):

@@ -97,7 +97,7 @@ def test_symbolic_links_lead_out_only_past_the_reach(folder, tmp_path):
         site = Folder(str(place))
         names = ["a.html", "same.html", "out.html", "out/b.html"]
         assert [name for name in names if site.leads_out(str(place / name))] == names[2:]
-        assert site.url + "out/b.html" not in site.pages(str(place))
+        assert site.is_behind_link(site.url + "out/b.html")
     wide = Folder(str(root), reach=[f"{top}/"])
     assert not wide.leads_out(str(root / "out.html"))
     assert wide.url + "out/b.html" in wide.pages(str(root))

@@ -4,7 +4,7 @@ import pytest
 
 from crawler import Referrer, check, reasons
 from crawler.options import DEFAULTS
-from crawler.report import findings
+from crawler.report import verdict
 from tests.crawler.server import Reply, anchors, redirect
 
 SITE = "https://docs.example/proj/"
@@ -36,13 +36,13 @@ def test_pages_sent_to_the_sites_own_firewall_are_gaps(serve):
 
 
 def test_a_sitemap_that_stays_unverified_is_a_gap_outside_the_prefix_too(serve):
-    site = serve({"/d/": "", "/sitemap.xml": Reply(403)})
+    site = serve({"/d/": "Home", "/sitemap.xml": Reply(403)})
     assert check(f"{site.url}/d/", sitemaps=[""]).gaps == {"403 Forbidden": 1}
 
 
-def test_what_the_user_or_the_site_leaves_out_is_no_gap(serve):
-    routes = {"/": anchors("private", "old", "logout", "a"), "/a": anchors("deep")}
-    site = serve({**routes, "/robots.txt": "User-agent: *\nDisallow: /private"})
+def test_what_the_user_leaves_out_is_no_gap(serve):
+    routes = {"/": anchors("mailto:a@b", "old", "logout", "a"), "/a": anchors("deep")}
+    site = serve(routes)
     report = check(site.url, exclude=["old"], max_depth=1, headers={"X-Token": "t"})
     assert (len(report.left_out), report.complete) == (4, True)
 
@@ -61,7 +61,7 @@ def test_what_a_trap_limit_leaves_out_is_a_gap(serve, link, options, reason):
 
 
 def test_the_default_depth_limit_is_a_trap_limit(serve, monkeypatch):
-    monkeypatch.setattr(findings, "DEFAULTS", DEFAULTS._replace(max_depth=1))
+    monkeypatch.setattr(verdict, "DEFAULTS", DEFAULTS._replace(max_depth=1))
     site = serve({"/": anchors("a"), "/a": anchors("b")})
     assert check(site.url, max_depth=1).gaps == {"depth limit": 1}
 

@@ -4,6 +4,7 @@ Unless the caller gives a session, it calls the adapter directly. A `Session` wo
 environment for each request, send `.netrc` logins unasked, and read the body of each redirect.
 """
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from crawler.fetch.body import read_body
 from crawler.fetch.documents import Hints
 from crawler.fetch.http import codings, failures, headers, proxies, sessions, transport
 from crawler.fetch.http.addresses import HostResolver
+from crawler.fetch.http.certificates import Authorities
 from crawler.fetch.http.identity import Identity
 from crawler.fetch.http.transport import Attempt
 from crawler.options import Options
@@ -25,13 +27,16 @@ from crawler.urls import origin
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 
+#: Passes a body's chunks on, and may hold them back.
+Meter = Callable[[Iterator[bytes]], Iterator[bytes]]
+
 
 class _Route(NamedTuple):
     """How one origin is reached."""
 
     host: str
     port: int
-    proxy: str | None
+    proxy: proxies.Proxy | None
 
 
 class Client:
@@ -39,22 +44,22 @@ class Client:
         self.identity = Identity(scope, options)
         self._scope = scope
         self._options = options
-        self._verify = proxies.trusted_certificates(options.session)
-        self._adapter = transport.Adapter(options.per_host, self._verify)
+        self._authorities = Authorities(options.session)
+        self._adapter = transport.Adapter(options.per_host, self._authorities)
         self._stand_in = options.session and sessions.StandIn(
             options.session, self._adapter, self.identity.jar
         )
         self._resolver = HostResolver()
         self._routes: dict[str, _Route] = {}
 
-    def get(self, task: Task, attempt: Attempt) -> Fetched:
+    def get(self, task: Task, attempt: Attempt, meter: Meter = iter) -> Fetched:
         """Never raises: whatever goes wrong is the link's outcome."""
         transport.current.attempt, transport.current.resolver = attempt, self._resolver
         try:
-            fetched = self._get(task, attempt)
+            fetched = self._get(task, attempt, meter)
             attempt.seconds_left()  # A cut connection can look like the end of the body.
         except Exception as error:
-            return failures.failed_request(error)
+            return attempt.failure(error)
         return fetched
 
     def is_known_private(self, url: str) -> bool:
@@ -64,7 +69,7 @@ class Client:
         addresses = route and self._resolver.known(route.host, route.port)
         return bool(addresses and addresses.any_private) and site != origin(self._scope.start.url)
 
-    def _get(self, task: Task, attempt: Attempt) -> Fetched:
+    def _get(self, task: Task, attempt: Attempt, meter: Meter) -> Fetched:
         site, session = origin(task.url), self._options.session
         route = self._route(site)
         is_ours = not (session and sessions.sends_for_itself(session, task.url))
@@ -72,11 +77,14 @@ class Client:
         addresses = self._resolver.look_up(route.host, route.port, must_exist=must_exist)
         if task.public_only and self.is_known_private(site):
             return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
-        if route.proxy and (reason := proxies.why_unusable(route.proxy, site, is_ours)):
-            return Fetched(None, UNVERIFIED, reason)
+        attempt.proxy = route.proxy
+        if route.proxy:
+            route.proxy.check(site, is_ours)
+        if not is_ours and site.startswith("https:"):
+            self._authorities.context()  # The session would blame the link for a bad CA file.
         response = self._send(task.url, self._stand_in if is_ours else session, route, attempt)
         try:
-            fetched = self._read(task, response, attempt)
+            fetched = self._read(task, response, attempt, meter)
             transport.take_small_body(response)
             return fetched._replace(is_public=not addresses.all_private)
         finally:
@@ -91,12 +99,12 @@ class Client:
         settings: dict[str, Any] = {
             "stream": True,
             "timeout": attempt.seconds_left(),
-            "verify": self._verify,
+            "verify": self._authorities.verify,
             "cert": session.cert if session and is_home else None,
-            "proxies": {"all": route.proxy} if route.proxy else {},
+            "proxies": {},
         }
-        if route.proxy:  # Or a session would prefer its own spelling of the proxy.
-            settings["proxies"][url.partition(":")[0]] = route.proxy
+        if route.proxy:  # With only "all", a session would prefer its own spelling of the proxy.
+            settings["proxies"] = dict.fromkeys(("all", url.partition(":")[0]), route.proxy.url)
         try:
             if session is None or sender is None:
                 response = self._adapter.send(self.identity.request(url), **settings)
@@ -114,7 +122,9 @@ class Client:
             self.identity.keep_cookies(url, response)
         return response
 
-    def _read(self, task: Task, response: requests.Response, attempt: Attempt) -> Fetched:
+    def _read(
+        self, task: Task, response: requests.Response, attempt: Attempt, meter: Meter
+    ) -> Fetched:
         status, values = response.status_code, partial(headers.values_of, response)
         kept = response.headers if self._options.body else None
         if status in _REDIRECTS:
@@ -132,7 +142,7 @@ class Client:
         else:
             head = failures.failed_status(status, next(iter(values("Retry-After")), None))
         refresh = next(map(headers.escape_bytes, values("Refresh")), None)
-        chunks = codings.decoded_body(response, attempt, self._options.max_bytes)
+        chunks = meter(codings.decoded_body(response, attempt, self._options.max_bytes))
         hints = Hints(self._scope.is_own(task.url), charset, refresh)
         return read_body(task, head._replace(headers=kept), chunks, self._options, hints)
 

@@ -14,39 +14,41 @@ import requests
 import urllib3.exceptions
 
 from crawler import reasons
+from crawler.errors import CrawlError
 from crawler.fetch.chunks import WRONG_CODING
 from crawler.records import BROKEN, UNVERIFIED
-from crawler.tasks import Fetched, Transient
+from crawler.tasks import Fatal, Fetched, Transient
 
 #: The host wants fewer requests.
 BUSY = (429, 503)
-#: These turn the client away, and say nothing of whether the page exists.
-_TURNED_AWAY = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, 504)
-#: 520 to 524 are Cloudflare's forms of 502.
-_TRANSIENT = (408, 425, 500, 502, 504, *BUSY, *range(520, 525))
+#: A gateway could not reach the server. 520 to 524 are Cloudflare's forms of this.
+_GATEWAY = (502, 504, *range(520, 525))
+#: These say nothing of whether the page exists.
+_INCONCLUSIVE = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, *_GATEWAY)
+_TRANSIENT = (408, 425, 500, *BUSY, *_GATEWAY)
 
-TIMED_OUT = Fetched(None, UNVERIFIED, reasons.TIMEOUT)
+
+def fatal(error: CrawlError) -> Fetched:
+    return Fetched(None, UNVERIFIED, error.cause, Fatal(error))
 
 
 def failed_status(status: int, retry_after: str | None) -> Fetched:
-    outcome = UNVERIFIED if status in _TURNED_AWAY or not 200 <= status < 600 else BROKEN
+    outcome = UNVERIFIED if status in _INCONCLUSIVE or not 200 <= status < 600 else BROKEN
     reason = f"{status} {http.client.responses.get(status, 'from the server')}"
     detail = Transient(_seconds(retry_after)) if status in _TRANSIENT else None
     return Fetched(status, outcome, reason, detail)
 
 
 def failed_request(error: Exception) -> Fetched:
-    causes = list(_causes(error))
+    causes = list(causes_of(error))
 
     def caused_by(*kinds: type[BaseException]) -> BaseException | None:
         return next((cause for cause in causes if isinstance(cause, kinds)), None)
 
-    if caused_by(requests.exceptions.ProxyError, requests.exceptions.InvalidProxyURL):
-        if caused_by(ssl.SSLCertVerificationError):
-            return Fetched(None, UNVERIFIED, "the proxy's TLS certificate is not trusted")
-        return Fetched(None, UNVERIFIED, "the proxy cannot be used", Transient())
+    if caused_by(requests.exceptions.ProxyError):
+        return Fetched(None, UNVERIFIED, "the proxy cannot reach the host", Transient())
     if caused_by(TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
-        return TIMED_OUT
+        return Fetched(None, UNVERIFIED, reasons.TIMEOUT)
     if cause := caused_by(ssl.SSLCertVerificationError):
         detail = getattr(cause, "verify_message", "wrong host name")
         return Fetched(None, BROKEN, f"TLS certificate not trusted: {detail}")
@@ -72,7 +74,7 @@ def failed_request(error: Exception) -> Fetched:
     )
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
+def causes_of(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         # urllib3 wraps some causes as an argument, without raising from them.

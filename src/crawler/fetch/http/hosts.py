@@ -33,7 +33,7 @@ class PendingRequest:
     is_queued: bool = False
     tries: int = 0
     result: Fetched | None = None
-    #: About how many bytes of memory the result holds.
+    #: About how many bytes of memory it holds. `MemoryBound` keeps this.
     size: int = 0
 
 

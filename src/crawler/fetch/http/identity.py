@@ -16,8 +16,9 @@ from crawler.fetch.http.sessions import response_hooks
 from crawler.options import Options
 from crawler.policy.credentials import PLAIN_HEADERS
 from crawler.policy.scope import Scope
+from urlcore import __version__
 
-USER_AGENT = "urlcore-crawler/0.1"
+USER_AGENT = f"urlcore-crawler/{__version__}"
 
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")

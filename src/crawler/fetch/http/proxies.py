@@ -1,46 +1,74 @@
-"""Which proxy a request goes through, and which certificate authorities are trusted."""
+"""Which proxy a request goes through, and the errors for one that cannot be used at all."""
 
 import os
+import ssl
 from importlib.util import find_spec
+from typing import NamedTuple
 
 import requests
+import urllib3
 
 from crawler.errors import CrawlError
+from crawler.fetch.http.failures import causes_of
+from urlcore import canonicalize
 
-_CA_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+
+class Proxy(NamedTuple):
+    url: str
+    #: Where it was named, as errors put it.
+    source: str
+
+    def check(self, site: str, is_our_adapter: bool) -> None:
+        """Raise if the proxy must not even be tried."""
+        scheme = self.url.partition("://")[0].lower()
+        if not canonicalize("http://" + self.url.partition("://")[2], errors="null"):
+            raise self.error("is not a valid URL")
+        if not scheme.startswith(("http", "socks")):
+            raise self.error("is not an http, https or socks proxy")
+        if scheme.startswith("socks") and find_spec("socks") is None:
+            raise self.error("needs PySocks", "install it with: pip install PySocks")
+        if (
+            scheme == "https"
+            and "@" in self.url
+            and site.startswith("http:")
+            and not is_our_adapter
+        ):
+            fault = "would get its password from this session with its certificate unverified"
+            raise self.error(fault, "use a plain requests.Session")
+
+    def fault_behind(self, error: Exception) -> CrawlError | None:
+        """The proxy's own fault, if that is why a request failed and not the site beyond it."""
+        causes = list(causes_of(error))
+
+        def caused_by(*kinds: type[BaseException]) -> bool:
+            return any(isinstance(cause, kinds) for cause in causes)
+
+        if any(type(cause).__name__ == "ProxyConnectionError" for cause in causes):  # PySocks
+            return self.unreachable()
+        if not caused_by(requests.exceptions.ProxyError):
+            return None
+        if caused_by(ssl.SSLCertVerificationError):
+            return self.error("has a TLS certificate that is not trusted")
+        is_unreachable = caused_by(ssl.SSLError, urllib3.exceptions.ConnectTimeoutError)
+        return self.unreachable() if is_unreachable else None
+
+    def unreachable(self) -> CrawlError:
+        return self.error("cannot be reached")
+
+    def error(self, fault: str, advice: str = "mend or unset it") -> CrawlError:
+        return CrawlError(f"the proxy in {self.source} {fault}", advice)
 
 
-def proxy_for(site: str, session: requests.Session | None) -> str | None:
-    proxies = dict(session.proxies) if session else {}
-    if session is None or session.trust_env:
-        proxies = {**requests.utils.get_environ_proxies(site), **proxies}
-    proxy = (requests.utils.select_proxy(site, proxies) or "").strip()
-    if not proxy:
+def proxy_for(site: str, session: requests.Session | None) -> Proxy | None:
+    own = dict(session.proxies) if session else {}
+    found = requests.utils.get_environ_proxies(site) if not session or session.trust_env else {}
+    url = requests.utils.select_proxy(site, found | own) or ""
+    if not url.strip():
         return None
-    return proxy if "://" in proxy else "http://" + proxy
-
-
-def why_unusable(proxy: str, site: str, is_our_adapter: bool) -> str | None:
-    scheme = proxy.partition("://")[0].lower()
-    if scheme.startswith("socks") and find_spec("socks") is None:
-        return "a SOCKS proxy needs PySocks: pip install 'requests[socks]'"
-    if scheme == "https" and "@" in proxy and site.startswith("http:") and not is_our_adapter:
-        return (
-            "for an http URL, this session would send the proxy's password without verifying"
-            " the proxy's certificate; use a plain requests.Session"
-        )
-    return None
-
-
-def trusted_certificates(session: requests.Session | None) -> bool | str:
-    """The `verify` setting of `requests`."""
-    if session and (session.verify is not True or not session.trust_env):
-        return session.verify if session.verify is not None else True
-    for variable in _CA_VARIABLES:
-        if path := os.environ.get(variable):
-            if not os.path.exists(path):
-                raise CrawlError(
-                    f"{variable} names {path}, which does not exist", "mend or unset it"
-                )
-            return path
-    return True
+    names = site.partition(":")[0] + "_proxy", "all_proxy"
+    variables = (each for name in names for each in (name, name.upper()))
+    source = next(
+        (name for name in variables if os.environ.get(name) == url), "the system settings"
+    )
+    source = "the session" if url in own.values() else source
+    return Proxy(url.strip() if "://" in url else "http://" + url.strip(), source)

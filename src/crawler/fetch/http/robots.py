@@ -29,7 +29,8 @@ def fetch_robots(client: Client, task: Task, attempt: Attempt) -> Fetched:
 
 
 class Robots:
-    def __init__(self, fetched: Fetched, product: str) -> None:
+    def __init__(self, fetched: Fetched, product: str, is_own: bool) -> None:
+        self._reason = reasons.ROBOTS if is_own else reasons.OTHER_ROBOTS
         text = fetched.detail.text if isinstance(fetched.detail, RobotsFile) else ""
         self._rules = RobotsRules(text, product)
         self._failure = _failure(fetched)
@@ -48,7 +49,7 @@ class Robots:
             is_allowed = self._rules.allows(url)
         except TooManyRules:
             return Fetched(None, UNVERIFIED, "robots.txt has too many rules that may match")
-        return self._failure if is_allowed else Fetched(None, SKIPPED, reasons.ROBOTS)
+        return self._failure if is_allowed else Fetched(None, SKIPPED, self._reason)
 
 
 def _failure(fetched: Fetched) -> Fetched | None:

@@ -18,20 +18,21 @@ from crawler.fetch.body import memory_held
 from crawler.fetch.http.client import Client
 from crawler.fetch.http.failures import BUSY
 from crawler.fetch.http.hosts import MAX_PAUSE, Host, PendingRequest
+from crawler.fetch.http.memory import MemoryBound
 from crawler.fetch.http.robots import Robots, fetch_robots
 from crawler.fetch.http.transport import OWN_LIMIT, STRANGER_LIMIT, Attempt
 from crawler.fetch.http.workers import Workers
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import SKIPPED
-from crawler.tasks import ROBOTS, Fetched, NextHop, Task, Transient
+from crawler.tasks import ROBOTS, Fatal, Fetched, NextHop, Task, Transient
 from crawler.urls import origin
 
 #: The wait before the first retry. It doubles with each further one.
 RETRY_SECONDS = 0.25
 #: The same for a busy host that does not say how long to wait.
 BUSY_SECONDS = 0.5
-#: The most results, and the most bytes of them, that may wait for their turn.
+#: The most results, and the most bytes of them, that may wait for their turn or be read.
 HELD_RESULTS = 20_000
 HELD_BYTES = 64 * 2**20
 #: Past either bound, only this many requests after the awaited one may still start.
@@ -56,7 +57,8 @@ class Scheduler:
         self._orders = count()
         #: The order of the request that the crawl has got to.
         self._turn = 0
-        self._held = self._held_bytes = 0
+        self._held = 0
+        self._memory = MemoryBound(HELD_BYTES)
 
     def add(self, task: Task, order: int | None = None) -> PendingRequest:
         """Queue a request, unless one for exactly that URL is pending."""
@@ -73,6 +75,8 @@ class Scheduler:
         if asked.public_only != task.public_only and self._client.is_known_private(task.url):
             # A public and a private page both lead here, and the answer was for the other one.
             _, fetched = self._wait_for(task, while_waiting)
+        if isinstance(fetched.detail, Fatal):
+            raise fetched.detail.error
         return fetched
 
     def _wait_for(self, task: Task, while_waiting: Callable[[], None]) -> tuple[Task, Fetched]:
@@ -82,12 +86,13 @@ class Scheduler:
         self._collect(0)
         while request.result is None:
             pause = self._dispatch(request)
+            self._memory.exempt(self._in_the_way(request) or request)
             if request.result is None:
                 while_waiting()
                 self._collect(pause)
         del self._pending[_identity(task)]
         self._held -= 1
-        self._held_bytes -= request.size
+        self._memory.resize(request, 0)
         if self._held <= 2 * self._options.workers:  # Otherwise the crawl has enough to do.
             self._dispatch(request)
         return request.task, request.result
@@ -99,10 +104,12 @@ class Scheduler:
     def forbids(self, url: str) -> bool:
         host = self._hosts.get(origin(url))
         refusal = host.refusal(url) if host else None
-        return refusal is not None and refusal.reason == reasons.ROBOTS
+        return refusal is not None and refusal.reason in (reasons.ROBOTS, reasons.OTHER_ROBOTS)
 
     def close(self) -> None:
-        self._workers.close()
+        self._workers.abort()
+        self._memory.close()
+        self._workers.join()
         self._client.close()
 
     def _host(self, url: str) -> Host:
@@ -136,7 +143,7 @@ class Scheduler:
             self._listed.pop(awaited.host, None)
             self._advance(awaited, now)
         while self._ready and self._has_free_worker():
-            is_full = self._held >= HELD_RESULTS or self._held_bytes >= HELD_BYTES
+            is_full = self._held >= HELD_RESULTS or self._memory.is_full
             if is_full and self._ready[0][0] > self._turn + NEAR:
                 break
             order, _, host = heappop(self._ready)
@@ -145,6 +152,14 @@ class Scheduler:
                 if request := host.first():
                     self._advance(request, now)
         return min(_TICK, self._timers[0][0] - now) if self._timers else _TICK
+
+    def _in_the_way(self, awaited: PendingRequest) -> PendingRequest | None:
+        """A running request that must end before the awaited one can start."""
+        host = awaited.host
+        if not awaited.is_queued or (host.has_room() and self._has_free_worker()):
+            return None
+        running = self._workers.running.values()
+        return next((each for each in running if host.has_room() or each.host is host), None)
 
     def _has_free_worker(self) -> bool:
         return len(self._workers.running) < self._options.workers
@@ -175,10 +190,11 @@ class Scheduler:
         request.host.active += 1
         self._workers.start(request)
 
-    def _fetch(self, task: Task, attempt: Attempt) -> Fetched:
-        if task.kind == ROBOTS:
-            return fetch_robots(self._client, task, attempt)
-        return self._client.get(task, attempt)
+    def _fetch(self, request: PendingRequest, attempt: Attempt) -> Fetched:
+        if request.task.kind == ROBOTS:
+            return fetch_robots(self._client, request.task, attempt)
+        meter = partial(self._memory.metered, request, attempt)
+        return self._client.get(request.task, attempt, meter)
 
     def _collect(self, seconds: float) -> None:
         for request, fetched in self._workers.collect(seconds):
@@ -197,9 +213,10 @@ class Scheduler:
             if request is not host.robots_request and not self._scope.is_own(request.task.url):
                 host.count_timeouts(fetched)
             if self._may_retry(request, fetched) and wait <= MAX_PAUSE:
+                self._memory.resize(request, 0)
                 self._at(now if is_busy else now + wait, partial(self._enqueue, request))
             elif request is host.robots_request:
-                self._learn_robots(host, fetched)
+                self._learn_robots(request, fetched)
             else:
                 self._end(request, fetched)
             host.rest(now)
@@ -209,28 +226,30 @@ class Scheduler:
 
     def _may_retry(self, request: PendingRequest, fetched: Fetched) -> bool:
         is_accepted = request.task.kind != ROBOTS and fetched.status in self._options.accept
-        is_transient = isinstance(fetched.detail, Transient)
+        is_transient = isinstance(fetched.detail, Transient | Fatal)
         return is_transient and not is_accepted and request.tries <= self._options.retries
 
     def _end(self, request: PendingRequest, fetched: Fetched) -> None:
         request.is_queued = False
         request.result = fetched
         self._held += 1
-        request.size = memory_held(request.task, fetched)
-        self._held_bytes += request.size
+        self._memory.resize(request, memory_held(request.task, fetched))
         hop, folder = self._next_hop(request.task, fetched), self._scope.folder
         if hop and not (folder and folder.holds(hop.key)):
             self.add(hop, request.order)
 
-    def _learn_robots(self, host: Host, fetched: Fetched) -> None:
+    def _learn_robots(self, request: PendingRequest, fetched: Fetched) -> None:
+        host = request.host
         host.robots_request = None
         if fetched.outcome != SKIPPED:
-            host.robots = Robots(fetched, self._client.identity.product)
+            host.robots = Robots(
+                fetched, self._client.identity.product, self._scope.is_own(request.task.url)
+            )
             return
         # The address is private. That bars the requests that a public page led to, and no others.
-        for request in host.queued():
-            if request.task.public_only:
-                self._end(request, fetched)
+        for waiting in host.queued():
+            if waiting.task.public_only:
+                self._end(waiting, fetched)
 
 
 def _identity(task: Task) -> tuple[str, str]:

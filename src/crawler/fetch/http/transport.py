@@ -4,9 +4,7 @@ This is the one file that uses private names of urllib3: `_new_conn` and `_dns_h
 """
 
 import contextlib
-import os
 import socket
-import ssl
 import threading
 import time
 from typing import Any, cast
@@ -14,11 +12,15 @@ from typing import Any, cast
 import urllib3
 from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from crawler.errors import CrawlError
+from crawler.fetch.http import failures
 from crawler.fetch.http.addresses import HostResolver
+from crawler.fetch.http.certificates import Authorities
+from crawler.fetch.http.proxies import Proxy
 from crawler.fetch.http.response_head import BrowserResponse
+from crawler.tasks import Fetched
 from crawler.urls import origin
 
 #: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
@@ -38,12 +40,26 @@ class Attempt:
         self.began = time.monotonic()
         self.deadline = self.began + seconds
         self.sock: socket.socket | None = None
+        self.is_connecting = False
+        self.proxy: Proxy | None = None
 
     def seconds_left(self) -> float:
         left = self.deadline - time.monotonic()
         if left <= 0:
             raise TimeoutError
         return left
+
+    def resume(self, seconds: float) -> None:
+        """Set the deadline anew after a pause, unless the request was aborted meanwhile."""
+        self.deadline = self.deadline and time.monotonic() + seconds
+
+    def failure(self, error: Exception) -> Fetched:
+        """What an error says about the link, or else about the user's own setup."""
+        if self.proxy and self.is_connecting:
+            return failures.fatal(self.proxy.unreachable())
+        fault = error if isinstance(error, CrawlError) else None
+        fault = fault or (self.proxy.fault_behind(error) if self.proxy else None)
+        return failures.fatal(fault) if fault else failures.failed_request(error)
 
     def abort(self) -> None:
         """Wake the worker, from another thread, out of whatever it is waiting for."""
@@ -68,6 +84,7 @@ class _Connection(HTTPConnection):
     response_class = BrowserResponse
 
     def _new_conn(self) -> socket.socket:
+        current.attempt.is_connecting = True
         found = current.resolver.look_up(self._dns_host, self.port).found
         failure: OSError = socket.gaierror(socket.EAI_NONAME, "no address")
         for tried, (family, kind, protocol, _, address) in enumerate(found):
@@ -99,6 +116,7 @@ def _connect(sock: socket.socket, address: Any, seconds: float) -> socket.socket
     except OSError:
         sock.close()
         raise
+    current.attempt.is_connecting = False
     return sock
 
 
@@ -132,30 +150,12 @@ def take_small_body(response: Response) -> None:
 
 
 class Adapter(HTTPAdapter):
-    def __init__(self, per_host: int | None, verify: bool | str) -> None:
+    def __init__(self, per_host: int | None, authorities: Authorities) -> None:
         pools = max(IDLE_CONNECTIONS // (per_host or STRANGER_LIMIT), 2)
         super().__init__(pool_connections=pools, pool_maxsize=per_host or OWN_LIMIT)
         self.poolmanager.pool_classes_by_scheme = _POOL_CLASSES
-        self._verify = bool(verify)
-        self._trusted = DEFAULT_CA_BUNDLE_PATH if isinstance(verify, bool) else verify
-        self._contexts: dict[Any, ssl.SSLContext] = {}
-        self._lock = threading.Lock()
+        self._authorities = authorities
         self._last_pool: tuple[str, Any] = "", None
-
-    def _tls_context(self, cert: Any = None) -> ssl.SSLContext:
-        """Connections share a context, since loading the authorities costs more than a request."""
-        files = (cert,) if isinstance(cert, str | os.PathLike) else tuple(cert or ())
-        with self._lock:
-            if files not in self._contexts:
-                mode = ssl.CERT_REQUIRED if self._verify else ssl.CERT_NONE
-                context = urllib3.util.create_urllib3_context(cert_reqs=mode)
-                if self._verify:
-                    path = self._trusted
-                    context.load_verify_locations(*(None, path) if os.path.isdir(path) else (path,))
-                if files:
-                    context.load_cert_chain(*files)
-                self._contexts[files] = context
-            return self._contexts[files]
 
     def build_connection_pool_key_attributes(
         self, request: PreparedRequest, verify: Any, cert: Any = None
@@ -163,7 +163,7 @@ class Adapter(HTTPAdapter):
         host, _ = super().build_connection_pool_key_attributes(request, verify, cert)
         if host["scheme"] != "https":
             return host, {}
-        context = self._tls_context(cert)
+        context = self._authorities.context(cert)
         return host, {"ssl_context": context, "cert_reqs": context.verify_mode}
 
     def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
@@ -189,7 +189,7 @@ class Adapter(HTTPAdapter):
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         if proxy.lower().startswith("https:"):
-            context = self._tls_context()
+            context = self._authorities.context()
             options |= {"proxy_ssl_context": context, "cert_reqs": context.verify_mode}
         manager = super().proxy_manager_for(proxy, **options)
         if isinstance(manager, urllib3.ProxyManager):

@@ -5,10 +5,9 @@ import time
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
-from crawler.fetch.http.failures import TIMED_OUT
 from crawler.fetch.http.hosts import PendingRequest
 from crawler.fetch.http.transport import Attempt
-from crawler.tasks import Fetched, Task
+from crawler.tasks import Fetched
 
 #: How long closing waits for a thread that cannot be woken, such as one in a name lookup.
 _JOIN_SECONDS = 0.5
@@ -17,11 +16,11 @@ _JOIN_SECONDS = 0.5
 class Workers:
     """Only the crawl's own thread calls these methods."""
 
-    def __init__(self, fetch: Callable[[Task, Attempt], Fetched], timeout: float) -> None:
+    def __init__(self, fetch: Callable[[PendingRequest, Attempt], Fetched], timeout: float) -> None:
         self.running: dict[Attempt, PendingRequest] = {}
         self._fetch = fetch
         self._timeout = timeout
-        self._todo: SimpleQueue[tuple[Task, Attempt] | None] = SimpleQueue()
+        self._todo: SimpleQueue[tuple[PendingRequest, Attempt] | None] = SimpleQueue()
         self._done: SimpleQueue[tuple[Attempt, Fetched]] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._idle = 0
@@ -34,11 +33,11 @@ class Workers:
         else:
             self._threads.append(threading.Thread(target=self._work, name="crawler", daemon=True))
             self._threads[-1].start()
-        self._todo.put((request.task, attempt))
+        self._todo.put((request, attempt))
 
     def _work(self) -> None:
-        for task, attempt in iter(self._todo.get, None):
-            self._done.put((attempt, self._fetch(task, attempt)))
+        for request, attempt in iter(self._todo.get, None):
+            self._done.put((attempt, self._fetch(request, attempt)))
 
     def collect(self, seconds: float) -> list[tuple[PendingRequest, Fetched]]:
         """Wait up to `seconds` for a request to end, and give all that have."""
@@ -59,11 +58,13 @@ class Workers:
         overdue = [attempt for attempt in self.running if attempt.deadline <= now]
         for attempt in overdue:
             attempt.abort()
-        return [(self.running.pop(attempt), TIMED_OUT) for attempt in overdue]
+        return [(self.running.pop(attempt), attempt.failure(TimeoutError())) for attempt in overdue]
 
-    def close(self) -> None:
+    def abort(self) -> None:
         for attempt in self.running:
             attempt.abort()
+
+    def join(self) -> None:
         for _ in self._threads:
             self._todo.put(None)
         deadline = time.monotonic() + _JOIN_SECONDS

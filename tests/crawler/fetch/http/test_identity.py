@@ -6,6 +6,7 @@ import requests
 from crawler import CrawlError, check, crawl
 from tests.crawler.commands import crawler
 from tests.crawler.server import Reply, anchors, redirect
+from urlcore import __version__
 
 COOKIE = "127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tc00kie"
 
@@ -13,7 +14,7 @@ COOKIE = "127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tc00kie"
 def test_it_sends_its_own_user_agent_unless_given_another(sites):
     home, other = sites
     list(crawl(home.url))
-    assert home.sent("User-Agent") == {"urlcore-crawler/0.1"}
+    assert home.sent("User-Agent") == {f"urlcore-crawler/{__version__}"}
     list(crawl(home.url, external=True, user_agent="mine/2"))
     assert other.sent("User-Agent") == {"mine/2"}
 

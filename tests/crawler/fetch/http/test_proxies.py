@@ -1,10 +1,12 @@
+import socket
 import sys
+import time
 
 import pytest
 import requests
 
-from crawler import crawl
-from tests.crawler.server import anchors
+from crawler import CrawlError, check, crawl
+from tests.crawler.server import Reply, anchors
 
 
 class OwnSend(requests.Session):
@@ -38,13 +40,45 @@ def test_a_proxy_needs_no_scheme(serve, names, monkeypatch, host, session):
     assert proxy.sent("Proxy-Authorization") == {"Basic bWU6cHc=" if "@" in host else None}
 
 
-def test_a_dead_proxy_does_not_condemn_links_or_show_its_password(serve, names, monkeypatch):
+@pytest.mark.parametrize("session", [None, OwnSend])
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_dead_proxy_is_an_error_that_shows_no_password(
+    serve, names, folder, monkeypatch, scheme, session
+):
     proxy = serve()
     proxy.close()
-    monkeypatch.setenv("http_proxy", with_password(proxy))
-    [record] = crawl("http://site.test/", retries=0)
-    assert record.outcome == "unverified"
-    assert record.error.startswith("the proxy cannot be used")
+    monkeypatch.setenv(f"{scheme.upper()}_PROXY", with_password(proxy))
+    root = folder({"index.html": anchors(f"{scheme}://site.test/")})
+    with pytest.raises(CrawlError) as caught:
+        check(root, external=True, retries=0, session=session and session())
+    assert caught.value.cause == f"the proxy in {scheme.upper()}_PROXY cannot be reached"
+
+
+@pytest.mark.parametrize(
+    ("value", "fault"),
+    [
+        ("nowhere.test:1", "cannot be reached"),
+        ("http://a b", "valid URL"),
+        ("ftp://a", "not an http"),
+    ],
+)
+def test_a_mistyped_proxy_is_an_error(serve, names, monkeypatch, value, fault):
+    monkeypatch.setenv("http_proxy", value)
+    with pytest.raises(CrawlError, match=f"http_proxy .*{fault}"):
+        check("http://site.test/", retries=0)
+
+
+def test_a_proxy_that_never_takes_the_connection_is_an_error(serve, names, monkeypatch):
+    monkeypatch.setenv("http_proxy", serve().url)
+    monkeypatch.setattr(socket.socket, "connect", lambda sock, address: time.sleep(0.4))
+    with pytest.raises(CrawlError, match="cannot be reached"):
+        check("http://site.test/", retries=0, timeout=0.05)
+
+
+def test_a_host_that_the_proxy_cannot_reach_is_only_unverified(serve, names, folder, monkeypatch):
+    monkeypatch.setenv("https_proxy", serve(fallback=Reply(502)).url)
+    report = check(folder({"index.html": anchors("https://site.test/")}), external=True, retries=0)
+    assert (len(report.unverified), report.broken, report.complete) == (1, [], True)
 
 
 def test_a_trusted_tls_proxy_gets_its_password(serve, names, certificate, monkeypatch):
@@ -62,14 +96,13 @@ def test_any_other_tls_proxy_does_not(
 ):
     proxy = serve(fallback="", tls=certificate(**flaw))
     monkeypatch.setenv("all_proxy", with_password(proxy))
-    [record] = crawl(f"{scheme}://site.test/", session=session and session(), retries=0)
-    assert (record.outcome, proxy.requests) == ("unverified", [])
-    assert "proxy's" in record.error and "certificate" in record.error
+    with pytest.raises(CrawlError, match=r"the proxy in all_proxy .* certificate"):
+        list(crawl(f"{scheme}://site.test/", session=session and session(), retries=0))
+    assert proxy.requests == []
 
 
 def test_a_socks_proxy_says_what_it_needs(serve, names, monkeypatch):
     monkeypatch.setitem(sys.modules, "socks", None)
     monkeypatch.setenv("all_proxy", f"socks5h://127.0.0.1:{serve().port}")
-    [record] = crawl("http://site.test/")
-    assert record.outcome == "unverified"
-    assert "pip install 'requests[socks]'" in record.error
+    with pytest.raises(CrawlError, match="pip install PySocks"):
+        list(crawl("http://site.test/", retries=0))

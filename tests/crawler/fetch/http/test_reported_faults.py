@@ -63,7 +63,7 @@ def test_redirect_limit(serve):
     [finding] = report.broken
     assert (finding.url, finding.reason) == (f"{site.url}/r", "too many redirects")
     assert (finding.referrers[0].page, len(finding.redirects)) == (f"{site.url}/", 20)
-    assert (report.pages, report.complete, report.left_out) == (2, True, {"too many redirects": 1})
+    assert (report.pages, report.complete, report.left_out) == (2, True, {})
 
 
 def test_head_refused(serve):
@@ -98,12 +98,14 @@ def test_bot_wall_status(serve):
 
 
 def test_large_headers(serve):
-    assert is_clean(check(serve({"/": Reply(headers={"Content-Security-Policy": "x" * 9000})}).url))
+    assert is_clean(
+        check(serve({"/": Reply(body="Hi", headers={"Content-Security-Policy": "x" * 9000})}).url)
+    )
 
 
 def test_preconnect(serve):
     other = serve()
-    site = serve({"/": f"<link rel=preconnect href={other.url}>"})
+    site = serve({"/": f"<link rel=preconnect href={other.url}>Hi"})
     assert is_clean(check(site.url, external=True))
     assert other.requests == []
 
@@ -134,7 +136,7 @@ def test_fragment_a_name(serve):
 
 
 def test_sitemap_gzip(serve):
-    site = serve({"/": "", "/a": "", "/b": ""})
+    site = serve({"/": "Home", "/a": "", "/b": ""})
     first, second = (gzip.compress(sitemap(f"{site.url}/{name}").encode()) for name in "ab")
     site.routes |= {
         "/index.xml": sitemap(f"{site.url}/1.xml.gz", f"{site.url}/2.xml.gz", index=True),

@@ -44,4 +44,7 @@ def test_robots_can_be_ignored_on_ones_own_site_only(serve):
     site = serve({"/robots.txt": FORBID + "\nCrawl-delay: 99", "/": anchors("a", f"{other.url}/a")})
     report = check(site.url, ignore_robots=True, external=True)
     assert (site.paths, other.paths) == (["/", "/a"], [])
-    assert report.left_out == {"forbidden by robots.txt": 1}
+    assert [each[:2] for each in report.unverified] == [
+        (f"{other.url}/a", "forbidden by that site's robots.txt")
+    ]
+    assert (report.left_out, report.complete) == ({}, True)

@@ -6,6 +6,7 @@ from requests.adapters import HTTPAdapter
 
 from crawler import crawl
 from tests.crawler.server import Raw, Reply, anchors, redirect
+from urlcore import __version__
 
 
 class Logging(requests.Session):
@@ -37,7 +38,7 @@ def test_its_credentials_go_to_the_start_only(sites, session):
         assert None not in home.sent(name)
         assert other.sent(name) == {None}
     assert len(seen) == len(home.requests + other.requests)
-    assert home.sent("User-Agent") == other.sent("User-Agent") == {"urlcore-crawler/0.1"}
+    assert home.sent("User-Agent") == other.sent("User-Agent") == {f"urlcore-crawler/{__version__}"}
 
 
 def test_its_params_go_to_the_start_only_and_into_no_record(serve, session):

@@ -1,0 +1,64 @@
+"""An earlier JSON report, whose broken links no longer fail the check."""
+
+import json
+import os
+from collections.abc import Iterator
+
+from crawler.errors import CrawlError
+from crawler.records import Finding, Referrer, Report
+from urlcore import Canonicalizer
+
+_same_form = Canonicalizer(drop_userinfo=True, merge="session", errors="null")
+_NO_PLACE = Referrer("", "", 0)
+
+
+class Baseline:
+    """A link is known by its page and its URL, both taken from the top of the site."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        name, advice = (
+            f"the baseline {os.fspath(path)}",
+            "make it with: crawler check --format json",
+        )
+        try:
+            with open(path, "rb") as file:
+                report = json.load(file)
+            self._root: str | None = report.get("root")
+            self._links = [
+                (str(place["page"]), str(finding["url"]))
+                for finding in report["broken"] + report.get("known", [])
+                for place in finding["referrers"] or [_NO_PLACE._asdict()]
+            ]
+        except OSError as error:
+            raise CrawlError(f"cannot read {name}: {error.strerror}", advice, "baseline") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            what = "not the JSON report of a check" if os.path.getsize(path) else "empty"
+            raise CrawlError(f"{name} is {what}", advice, "baseline") from None
+
+    def apply(self, report: Report) -> Report:
+        """The report with the known places of its broken links moved to `known`."""
+        old_root = str(self._root or report.root)  # Version 0.2 wrote none.
+        earlier = {(_name(page, old_root), _name(url, old_root)) for page, url in self._links}
+        broken: list[Finding] = []
+        known: list[Finding] = []
+        for finding in report.broken:
+            url = _name(finding.url, report.root)
+            places: dict[bool, list[Referrer]] = {}
+            for place in finding.referrers or [_NO_PLACE]:
+                places.setdefault((_name(place.page, report.root), url) in earlier, []).append(
+                    place
+                )
+            for is_known, some in places.items():
+                part = finding._replace(referrers=some if finding.referrers else [])
+                (known if is_known else broken).append(part)
+        mended = {url for _, url in earlier}.difference(_not_ok(report)) if report.complete else ()
+        return report._replace(broken=broken, known=known, mended=len(mended))
+
+
+def _not_ok(report: Report) -> Iterator[str]:
+    findings: list[Finding] = [*report.broken, *report.unverified, *report.skipped]
+    return (_name(finding.url, report.root) for finding in findings)
+
+
+def _name(url: str, root: str) -> str:
+    return (_same_form(url) or url).removeprefix(root)

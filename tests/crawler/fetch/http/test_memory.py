@@ -1,0 +1,44 @@
+"""Pages that are being read count toward the memory bound."""
+
+import time
+
+import pytest
+
+from crawler import check, crawl
+from crawler.fetch.http import scheduler
+from tests.crawler.server import Raw, anchors, redirect
+
+MEGABYTES = 40
+
+
+@pytest.fixture(autouse=True)
+def small_bound(monkeypatch):
+    monkeypatch.setattr(scheduler, "HELD_BYTES", 2**20)
+
+
+def test_large_pages_wait_for_their_turn_and_do_not_time_out(serve):
+    sent, sent_by_then = [], []
+
+    def pieces():
+        yield b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<!--"
+        for _ in range(MEGABYTES):
+            yield b" " * 2**20
+            sent.append(1)
+
+    def slow(request):
+        time.sleep(1)
+        sent_by_then.append(len(sent))
+        return redirect("/last") if request.path == "/slow" else "Slow"
+
+    site = serve({"/": anchors("slow", 1, 2, 3), "/slow": slow, "/last": slow})
+    site.fallback = lambda request: Raw(pieces())
+    records = list(crawl(site.url, timeout=1.9, retries=0))
+    assert [record.error for record in records] == [None] * 6
+    assert max(sent_by_then) < MEGABYTES  # This much went into the sockets' buffers.
+
+
+@pytest.mark.parametrize("limit", [{"per_host": 2}, {"workers": 2}])
+def test_waiting_pages_do_not_lock_out_the_one_that_is_needed(serve, limit):
+    routes = {"/": anchors("old", *range(4)), "/old": redirect("/%7Enew")}
+    report = check(serve(routes, fallback=" " * 2**20).url, **limit)
+    assert (report.pages, report.complete) == (6, True)

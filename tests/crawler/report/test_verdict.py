@@ -1,0 +1,165 @@
+"""Each URL of the site is ok, broken, left out by choice, or a gap, and is counted once."""
+
+import json
+
+import pytest
+
+from crawler import check, reasons
+from crawler.policy.admission import Admission
+from crawler.report.summary import summary_lines
+from tests.crawler.commands import crawler
+from tests.crawler.server import Reply, anchors, redirect
+
+
+def test_a_reason_that_nobody_has_listed_is_a_gap(serve, monkeypatch):
+    monkeypatch.setattr(Admission, "refusal", lambda self, task: "a new reason")
+    assert check(serve({"/": anchors("a")}).url).gaps == {"a new reason": 1}
+
+
+def test_pages_that_the_sites_own_robots_txt_forbids_are_gaps(serve):
+    site = serve({"/": anchors("a"), "/robots.txt": "User-agent: *\nDisallow: /a"})
+    report = check(site.url)
+    assert report.gaps == {reasons.ROBOTS: 1}
+    assert [line.strip() for line in summary_lines(report) if "robots" in line] == [
+        "1 not checked: forbidden by robots.txt (use --ignore-robots if the site is yours,"
+        " or leave them out with --exclude)"
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"headers": {"X-Key": "1"}}, {"exclude": ["/login[/?]"]}])
+@pytest.mark.parametrize(
+    ("link", "status", "target", "is_gap"),
+    [
+        ("/guide", 302, "/login?next=/guide", True),
+        ("/guide", 301, "/login/", True),
+        ("/guide", 303, "/sso/start", True),
+        ("/guide", 302, "{other}/oauth2/authorize", True),
+        ("/auth/setup", 302, "/login", True),
+        ("/login-tips", 302, "/users/sign_in", True),
+        ("/signin", 301, "/login/", False),
+        ("/wp-login.php", 302, "{other}/sso/start", False),
+        ("/auth/github", 302, "{other}/login/oauth", False),
+        ("/guide", 302, "/blogin", False),
+    ],
+)
+def test_a_redirect_to_a_sign_on_page_is_a_gap_unless_the_link_names_one(
+    serve, link, status, target, is_gap, options
+):
+    target = target.format(other=serve(fallback="Sign in").url)
+    site = serve({"/": anchors(link), link: redirect(target, status)}, fallback="Sign in")
+    assert check(site.url, **options).gaps == ({reasons.SIGN_ON: 1} if is_gap else {})
+
+
+def test_a_page_may_move_to_an_address_about_signing_on_or_pass_a_gate(serve):
+    def gated(request):
+        return "In" if request.headers["Cookie"] else redirect("/sso/gate")
+
+    routes = {"/": anchors("old", "gated"), "/old": redirect("/docs/oauth/", 301), "/gated": gated}
+    routes["/sso/gate"] = redirect("/gated", **{"Set-Cookie": "a=1; Path=/"})
+    report = check(serve(routes, fallback="Page").url)
+    assert (report.complete, report.ok, report.unverified) == (True, 3, [])
+
+
+def test_a_link_that_climbs_out_is_named_and_can_be_cleared(folder, tmp_path):
+    root = folder({"index.html": anchors("../up.html")})
+    (tmp_path / "up.html").write_text("Up")
+    report = check(root, exclude=["site"])
+    assert report.gaps == {reasons.OUTSIDE_FOLDER: 1}
+    assert report.unverified[0].referrers[0].href == "../up.html"
+    assert check(root, exclude=["up.html"]).complete
+    assert check(root, prefix=tmp_path).complete
+
+
+@pytest.mark.parametrize(("name", "gaps"), [("deep/a.html", 1), ("a.js", 0)])
+def test_pages_behind_a_symbolic_link_are_a_gap_even_with_no_link(folder, tmp_path, name, gaps):
+    root = folder({"index.html": "Home", f"../old/{name}": ""})
+    (root / "v1").symlink_to(tmp_path / "old")
+    assert check(root).gaps.get(reasons.SYMBOLIC_LINK, 0) == gaps
+    assert check(root, exclude=["^v1/"]).complete
+
+
+@pytest.mark.parametrize(
+    ("page", "is_blank"),
+    [
+        ("", True),
+        (
+            "<title>App</title><link rel=icon href=a><div id=root>\n</div><script src=a></script>",
+            True,
+        ),
+        ("<noscript><a href=a>Turn scripts on</a><img src=a></noscript><!-- Hi -->", True),
+        ("<template>Hi</template><style>p {}</style><script>'Hi'</script>", True),
+        ("<script>'<noscript>'</script>Hi", False),
+        ("<svg><title/></svg>Hi", False),
+        ("<img src=a>", False),
+        ("<a href=a></a>", False),
+        ("<frameset><frame src=a></frameset>", False),
+        ("<meta http-equiv=refresh content='0; url=a'>", False),
+        ("<meta http-equiv=refresh content='30; url=a'>", False),
+    ],
+)
+def test_a_start_that_shows_nothing_is_a_gap(serve, folder, page, is_blank):
+    gaps = {reasons.BLANK_START: 1} if is_blank else {}
+    assert check(folder({"index.html": page, "a": "<p>Hi"})).gaps == gaps
+    assert check(serve({"/": redirect("/home"), "/home": page, "/a": "Hi"}).url).gaps == gaps
+
+
+def test_the_first_file_of_a_folder_with_no_index_is_not_its_start(folder):
+    assert not check(folder({"a.html": ""})).complete
+    assert check(folder({"b.html": "Hi"})).complete
+
+
+@pytest.mark.parametrize("status", [502, 520, 524])
+def test_a_gateways_error_is_unverified(serve, status):
+    report = check(serve({"/": anchors("a"), "/a": Reply(status)}).url, retries=0)
+    assert (report.broken, len(report.unverified), report.complete) == ([], 1, False)
+
+
+def test_every_listed_url_is_counted_once(serve, tmp_path):
+    targets = dict(
+        zip("abcdefghi", ["x", "x", "y", "y", "gone", "gone", "old", "old", "x#no"], strict=True)
+    )
+    site = serve({f"/{name}": redirect(f"/{to}", 301) for name, to in targets.items()})
+    site.routes |= {"/x": "", "/y": "", "/slow": lambda request: site.closing.wait() and ""}
+    (tmp_path / "urls.txt").write_text(
+        "".join(f"{site.url}/{n}\n" for n in [*targets, "y", "slow"])
+    )
+    done = crawler("check", tmp_path / "urls.txt", "--exclude=/old", "--timeout=1", "--format=json")
+    assert done.stderr.splitlines()[:3] == [
+        "Checked: 5 URLs ok, 2 broken, 2 unverified, 2 skipped.",
+        "  4 ok after a redirect (--format json lists them)",
+        "  2 left out: excluded",
+    ]
+    assert "left out: timeout" not in done.stderr
+    assert json.loads(done.stdout)["redirected"][3] == {
+        "url": f"{site.url}/d",
+        "reason": "301 Moved Permanently",
+        "referrers": [
+            {"page": (tmp_path / "urls.txt").as_uri(), "href": f"{site.url}/d", "line": 4}
+        ],
+        "redirects": [f"{site.url}/y"],
+    }
+
+
+def test_pages_outside_the_prefix_are_counted_as_not_read(serve):
+    other, image = serve({"/": ""}), Reply(headers={"Content-Type": "image/png"})
+    site = serve({"/d/": anchors("/a", "/b", "/c", "d", other.url), "/c": image}, fallback="")
+    report = check(f"{site.url}/d/", external=True)
+    assert (report.pages, report.outside_prefix, report.ok, report.complete) == (2, 2, 6, True)
+
+
+def test_the_fragment_of_a_redirect_is_checked_in_place_of_the_links(serve):
+    routes = {"/a": redirect("/b#no"), "/b": redirect("/new"), "/c": redirect("/new#here")}
+    site = serve({"/": anchors("a#here", "c#no"), "/new": "<p id=here>", **routes})
+    [finding] = check(site.url).broken
+    assert finding[:2] == (f"{site.url}/a", "no fragment #no in the page")
+    assert finding.referrers[0].href == "a#here"
+    assert check(site.url, exclude=["#no"]).broken == []
+
+
+@pytest.mark.parametrize(("ours", "other"), [("http", "https"), ("https", "http")])
+def test_our_own_address_under_the_other_scheme_is_ours(folder, ours, other):
+    links = [f"{other}://docs.example/p/{name}" for name in ("", "#no", "gone")]
+    root = folder({"index.html": anchors(*links, "gone")})
+    report = check(root, site_url=f"{ours}://docs.example/p/")
+    assert sorted(len(each.referrers) for each in report.broken) == [1, 2]
+    assert (report.ok, report.skipped) == (1, [])
