@@ -236,9 +236,10 @@ def apply_edits(parser: Parser) -> Index:
     if parser.rules.drop_fragment:
         parser.changed |= parser.fragment < parser.end
         parser.end = parser.fragment
-    if parser.rules.merge and not pad_result(parser):
-        return FAILED
-    if merges(parser, MERGE_SESSION) and drop_path_sessions(parser) < 0:
+    if not merges(parser, ~0):
+        drop_userinfo(parser)
+        return drop_fields(parser)  # It never makes a URL longer.
+    if not pad_result(parser) or (merges(parser, MERGE_SESSION) and drop_path_sessions(parser) < 0):
         return FAILED
     drop_userinfo(parser)
     if drop_fields(parser) < 0:

@@ -24,8 +24,10 @@ if not cython.compiled:
         Word,
         byte_set,
         lowest_bit,
+        wrap,
     )
-    from urlcore._kernels.base.utf8 import is_utf8, repair_utf8
+    from urlcore._kernels.base.utf8 import repair_utf8
+    from urlcore._kernels.base.utf8_states import BETWEEN_CHARACTERS, next_utf8_state
     from urlcore._kernels.base.vectors import ByteVector
     from urlcore._kernels.url.escapes import escaped_byte
 
@@ -62,7 +64,8 @@ def append_unescaped(
     if not text.reserve(text.size + end - i):
         return False
     out, size = text.data, text.size
-    wide_start, wide_end = size + end - i, size  # The stretch that has all the bytes above ASCII.
+    state: Word = BETWEEN_CHARACTERS
+    after_stop = i
     while i < end:
         window = i
         stops = stop_bits(data, window, end, plain, width)
@@ -70,18 +73,20 @@ def append_unescaped(
             stop = window + lowest_bit(stops)
             stops &= stops - 1
             size = copy_padded(out, size, data, i, stop, width)
+            # The ASCII that was just copied is valid, unless it cuts a character short.
+            state &= wrap(-cython.cast(Word, (stop == after_stop) | (state == BETWEEN_CHARACTERS)))
             byte, i = unescape_byte(data, stop, end)
             out[size] = byte
-            wide_start = min(wide_start, size if byte >= 0x80 else wide_start)
+            state = next_utf8_state(state, byte)
             size += 1
-            wide_end = size if byte >= 0x80 else wide_end
+            after_stop = i
         stop = max(min(window + width, end), i)
         size = copy_padded(out, size, data, i, stop, width)
         i = stop
-    if wide_start < wide_end and not is_utf8(out, wide_start, wide_end):
-        if not text.reserve(wide_start + 3 * (size - wide_start)):
+    if state != BETWEEN_CHARACTERS:
+        if not text.reserve(text.size + 3 * (size - text.size)):
             return False
-        size = repair_utf8(text.data, wide_start, size)
+        size = repair_utf8(text.data, text.size, size)
     text.size = size
     return True
 
