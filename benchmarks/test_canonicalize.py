@@ -2,6 +2,8 @@
 
 import functools
 import itertools
+import re
+from operator import itemgetter
 
 import pytest
 
@@ -12,17 +14,13 @@ from tests import forms
 
 can_ada = pytest.importorskip("can_ada")
 xxhash = pytest.importorskip("xxhash")
-EVERY_OPTION = {
-    "schemes": ("http", "https"),
-    "default_scheme": "https",
-    "drop_fragment": True,
-    "drop_userinfo": True,
+USUAL_OPTIONS = {
     "drop_params": urlcore.TRACKING_PARAMS,
     "sort_query": True,
-    "strict": True,
-    "merge": ("scheme", "www", "index", "trailing_slash", "case", "session"),
-    "errors": "null",
+    "drop_fragment": True,
+    "merge": ("scheme", "www"),
 }
+TRACKING = re.compile("|".join(urlcore.TRACKING_PARAMS).replace("*", ".*"))
 # For each workload and each way to call, how many times as fast as can_ada it should be.
 TARGETS = {
     "clean": {"canonicalize(Arrow)": 25, "canonicalize(list)": 8, "canonicalize(str)": 6},
@@ -30,10 +28,10 @@ TARGETS = {
         "canonicalize(Arrow)": 20,
         "canonicalize(list)": 10,
         "canonicalize(str)": 8,
-        "canonicalize(Arrow), every option": 6,
         "fingerprint(str, drop_fragment=True)": 3.5,
         "VisitedSet.add(str)": 3.5,
     },
+    "tagged": {"canonicalize(Arrow), usual options": 7},
     "messy": {"canonicalize(Arrow)": 7, "canonicalize(list)": 3.5, "canonicalize(str)": 3.5},
     "international": {"canonicalize(Arrow)": 2},
 }
@@ -79,10 +77,15 @@ def first_occurrences(urls):
     return [url not in seen and not seen.add(url) for url in urls]
 
 
-def with_every_option(urls):
-    """No peer has these options, so the interpreted core gives the result to expect."""
-    canonicalize = functools.cache(forms.load("interpreted").Canonicalizer(**EVERY_OPTION))
-    return list(map(canonicalize, urls))
+def with_usual_options(url):
+    """No peer has these options, so they are applied here to a canonical URL, in plain Python."""
+    address, _, query = url.partition("#")[0].partition("?")
+    address = re.sub(r"^https?://(?:www\.(?=[^/.]+\.))*", "https://", address)
+    named = [(field.partition("=")[0], field) for field in query.split("&") if field]
+    kept = [
+        field for name, field in sorted(named, key=itemgetter(0)) if not TRACKING.fullmatch(name)
+    ]
+    return f"{address}?{'&'.join(kept)}" if kept else address
 
 
 # Each way to call, and how the result to expect follows from the canonical rows.
@@ -90,9 +93,9 @@ CALLS = {
     "canonicalize(Arrow)": (on_arrow, list),
     "canonicalize(list)": (on_a_list, list),
     "canonicalize(str)": (in_a_loop, list),
-    "canonicalize(Arrow), every option": (
-        functools.partial(on_arrow, **EVERY_OPTION),
-        lambda _: with_every_option(rows("web")),
+    "canonicalize(Arrow), usual options": (
+        functools.partial(on_arrow, **USUAL_OPTIONS),
+        lambda urls: list(map(with_usual_options, urls)),
     ),
     "fingerprint(str, drop_fragment=True)": (fingerprints_in_a_loop, fingerprints_of),
     "VisitedSet.add(str)": (adding_in_a_loop, first_occurrences),

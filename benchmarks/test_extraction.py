@@ -1,4 +1,4 @@
-"""Domains, parts, query values and blocklists, beside ClickHouse and polars-tldextract.
+"""Domains, parts, query fields and blocklists, beside ClickHouse and polars-tldextract.
 
 All get one thread. These peers neither validate nor canonicalise, and they have their own suffix
 lists, so they are asked to agree with us on nearly all rows and not on every one.
@@ -29,13 +29,19 @@ CLICKHOUSE_VALUES = [
 ]
 # For each call: the workload, our columns, ClickHouse's, and the target.
 BESIDE_CLICKHOUSE = {
-    "domain": ("broad", urlcore.domain, [CLICKHOUSE_DOMAIN], 1),
+    "domain": ("broad", urlcore.domain, [CLICKHOUSE_DOMAIN], 1.5),
     "parts": ("broad", urlcore.parts, CLICKHOUSE_PARTS, 2),
     "query_params": (
         "tagged",
         functools.partial(urlcore.query_params, names=UTM_NAMES),
         CLICKHOUSE_VALUES,
         2,
+    ),
+    "drop_params": (
+        "tagged",
+        functools.partial(urlcore.canonicalize, drop_params=UTM_NAMES),
+        [f"cutURLParameter(url, {UTM_NAMES})"],
+        3,
     ),
     "unquote": ("tagged", urlcore.unquote, ["decodeURLComponent(url)"], 1.5),
 }
@@ -81,6 +87,8 @@ def test_beside_clickhouse(measure, clickhouse, call, who):
             targets.append(Target("polars-tldextract", 5))
         found = run()
         expected = clickhouse.query(query, "ArrowTable").columns
+        if call == "drop_params":  # ClickHouse leaves a `?` that has nothing after it.
+            expected = [polars.Series(expected[0]).str.replace(r"\?(#|$)", "$1")]
         for ours, theirs in zip(getattr(found, "columns", [found]), expected, strict=True):
             assert_nearly_all_agree(ours, theirs)
     measure(f"{call}, {name}", who, run, items=MILLION, unit="ns/URL", targets=targets, rounds=5)
