@@ -5,6 +5,7 @@ import pytest
 from crawler.web.app import create_app
 from crawler.web.job import BackgroundCrawl
 from crawler.web.state import ServerState
+from crawler.web.store_view import StoreView
 
 PAGES, BRANCHES = 50_001, 50
 ROW = "crawler serve, 100,000 links"
@@ -28,7 +29,7 @@ def store(tmp_path_factory):
         anchors = "".join(f"<a href={link}></a>\n" for link in links)
         (folder / f"{n}.html").write_text(f"<title>Page {n}</title>common word{n}\n{anchors}")
     path = str(folder / "crawl.db")
-    job = BackgroundCrawl(path, str(folder / "0.html"), {"indexed": True}, checking=True)
+    job = BackgroundCrawl(StoreView(path), str(folder / "0.html"), {"indexed": True}, checking=True)
     job.wait()
     return path
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crawler.index.hits import Excerpt, Snippet
-from crawler.index.search.forms import EXACT, INFLECTED, Forms, first_words
+from crawler.index.search.forms import EXACT, INFLECTED, Forms
 from crawler.index.search.lookup import Ids, Lookup
 from crawler.index.search.matches import Matches
 from crawler.index.search.query import STOP_WORDS, Query
@@ -95,7 +95,7 @@ class _Chooser:
         self._verbatim, self._samples = query.verbatim, samples
         self._terms = [(each.forms, share) for each, share in terms]
         self._highlighter = Highlighter([each.forms for each, _ in terms], runs_may_break=False)
-        self._first_words = first_words(each.forms for each, _ in terms)
+        self._first_words = self._highlighter.first_words
 
     def snippet(self, texts: list[bytes]) -> Snippet:
         best = self._best_sentence(texts)
@@ -139,7 +139,10 @@ class _Chooser:
 
     def _rate(self, sentence: _Sentence) -> float:
         """From 0 to 1. Text that does not read like a sentence is marked down."""
-        words = spaced_words(sentence.text).decode().split()
+        spaced = spaced_words(sentence.text)
+        if self._first_words.isdisjoint(spaced.split()):
+            return 0
+        words = spaced.decode().split()
         held = sum(share * _weight(forms, words) for forms, share in self._terms)
         if held and self._verbatim:
             parts_held = sum(part.is_in(sentence.text) for part in self._verbatim)
@@ -167,8 +170,10 @@ class _Chooser:
 
 def _weight(forms: Forms, words: list[str]) -> float:
     """Of the term's best match among `words`. In a snippet, an inflection is as good as any."""
-    likely = words if forms.phrases else list(forms.weights.keys() & words)
-    best = max(forms.weights_in(likely), default=0)
+    if forms.phrases:
+        best = max(forms.weights_in(words), default=0)
+    else:
+        best = max(map(forms.weights.__getitem__, forms.weights.keys() & words), default=0)
     return EXACT if best == INFLECTED else best
 
 

@@ -27,8 +27,8 @@ class Matches:
     @cached_property
     def documents(self) -> Ids:
         linked = np.fromiter([*self.links, *self.prefix_links], np.int64)
-        in_text = self.word_ids >> POSITION_BITS
-        return np.union1d(in_text[np.diff(in_text, prepend=-1) != 0], linked)
+        ids = np.sort(np.append(self.word_ids >> POSITION_BITS, linked), kind="stable")
+        return np.compress(np.diff(ids, prepend=-1), ids)
 
     def first_positions(self, documents: Ids) -> Ids:
         """The position of the first match in each document, or `NO_POSITION`."""

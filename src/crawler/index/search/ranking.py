@@ -1,6 +1,6 @@
 """Finds the documents that match a query, and orders them by count or by relevance."""
 
-from functools import reduce
+from functools import partial, reduce
 from operator import neg
 
 import numpy as np
@@ -68,7 +68,9 @@ def _matching(lookup: Lookup, query: Query, need_all: bool) -> tuple[list[Matche
             found.clear()
             break
     ids = [each.documents for each in found] or [np.empty(0, np.int64)]
-    return found, reduce(np.intersect1d, ids) if need_all else np.unique(np.concatenate(ids))
+    if need_all:
+        return found, reduce(partial(np.intersect1d, assume_unique=True), ids)
+    return found, np.unique(np.concatenate(ids))
 
 
 def _order(ratings: list[float], positions: list[int], documents: list[Document]) -> list[int]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import compress, count, pairwise
 
 from crawler.index.hits import Excerpt, Snippet
-from crawler.index.search.forms import Forms
+from crawler.index.search.forms import Forms, first_words
 from crawler.index.search.lookup import Ids, Lookup
 from crawler.index.search.matches import NO_POSITION, Matches
 from crawler.index.search.phrases import PHRASE_BREAK
@@ -17,15 +16,19 @@ _WORDS_BEFORE, WORDS_AFTER = 8, 24
 _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 100, 300
 
 
-class Highlighter(NamedTuple):
-    terms: list[Forms]
-    runs_may_break: bool  # whether a run of Han and kana matches across punctuation
+class Highlighter:
+    def __init__(self, terms: list[Forms], runs_may_break: bool) -> None:
+        """With `runs_may_break`, a run of Han and kana matches across punctuation too."""
+        self.terms, self.runs_may_break = terms, runs_may_break
+        self.first_words = first_words(terms)
 
     def find(self, text: str, spans: list[Span]) -> Iterator[tuple[int, int, int]]:
         """For each match among the words at `spans`: its first and last word, and its term."""
         stretch = text[spans[0][0] : spans[-1][1]] if spans else ""
-        words = tuple(spaced_words(stretch.encode()).decode().split())
-        for first, word in enumerate(words):
+        spaced = spaced_words(stretch.encode())
+        words = tuple(spaced.decode().split())
+        for first in compress(count(), map(self.first_words.__contains__, spaced.split())):
+            word = words[first]
             for number, forms in enumerate(self.terms):
                 if word in forms.weights:
                     yield first, first, number
@@ -55,6 +58,8 @@ class Highlighter(NamedTuple):
 
 def around_rarest_term(lookup: Lookup, documents: Ids, found: list[Matches]) -> dict[int, Excerpt]:
     """For each document, the text around the first match of the rarest term that it holds."""
+    if not len(documents):
+        return {}
     highlighter = Highlighter([each.forms for each in found], runs_may_break=True)
     excerpts: dict[int, Excerpt] = {}
     for each in sorted(found, key=lambda each: len(each.documents)):
