@@ -40,7 +40,8 @@ def test_skipping_markup_ends_between_tags_and_before_any_stop(driver, ids):
             if found[i] >= 2**63:  # It is below 0: nothing was passed.
                 assert i <= ~found[i] % 2**64 <= len(data)
                 continue
-            assert found[i] in edges
+            before = data[: found[i]]
+            assert found[i] in edges or before.rfind(b"<") <= before.rfind(b">")
             assert i <= found[i] <= skip_markup(data, i, len(data), stops), (data, i)
             moves += found[i] > i
     assert moves > 100 or driver.name == "portable"

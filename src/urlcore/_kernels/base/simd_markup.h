@@ -92,7 +92,7 @@ SIMD_INLINE vec markup_marks(const uint8_t *p) {
 
 /* The lanes that are not white space. */
 SIMD_INLINE uint64_t markup_words(const uint8_t *p) {
-    static const uint8_t spaces[VEC_SIZE] = {' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, '\f', '\r'};
+    static const uint8_t spaces[VEC_SIZE] = {' ', 0, 0, 0, 0, 0, 0, 0, 0, 9, 10, 0, 12, 13};
     return vec_mask(markup_class(p, spaces)) ^ ~(uint64_t)0 >> (64 - VEC_SIZE * VEC_LANE_BITS);
 }
 
@@ -100,16 +100,18 @@ SIMD_INLINE uint64_t markup_words(const uint8_t *p) {
  * It can only if the last such quote before it follows `=` or white space, and so may open one. */
 SIMD_INLINE int markup_may_be_quoted(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                      uint8_t quote) {
-    ptrdiff_t last = end > i && data[end - 1] == quote ? end - 1 : span_find_last(data, i, end, quote);
+    int is_last = end > i && data[end - 1] == quote;
+    ptrdiff_t last = is_last ? end - 1 : span_find_last(data, i, end, quote);
     return last > i && (data[last - 1] == '=' || data[last - 1] <= ' ');
 }
 
 SIMD_INLINE ptrdiff_t markup_skip_attributes(const uint8_t *data, ptrdiff_t i, ptrdiff_t end) {
     ptrdiff_t close = i;
     uint64_t mask = 0;
-    for (; VEC_READY && !mask && end - close >= VEC_SIZE; close += mask ? vec_first(mask) : VEC_SIZE) {
+    while (VEC_READY && !mask && end - close >= VEC_SIZE) {
         vec bytes = vec_load(data + close);
         mask = vec_mask(vec_or(vec_eq(bytes, vec_splat('>')), vec_eq(bytes, vec_splat('\''))));
+        close += mask ? vec_first(mask) : VEC_SIZE;
     }
     if (!mask || data[close] != '>') {
         close = span_find(data, close, end, '>');
@@ -122,47 +124,75 @@ SIMD_INLINE vec markup_lookup(const markup_stops *stops, const uint8_t *p, int n
     return vec_lookup(vec_load(stops->prefix[n]), vec_and(vec_load(p + 1 + n), vec_splat(15)));
 }
 
-/* A lane is not 0 where a stop may begin. */
+/* A lane is not 0 where a stop may begin. For tags alone, two of the letters rule out enough. */
 SIMD_INLINE vec markup_filter(const markup_stops *stops, const uint8_t *p, int attributes) {
     vec first = vec_eq(vec_load(p), vec_splat('<'));
     if (attributes) {
         vec before_name = vec_at_most(vec_load(p), vec_splat('/'));
         first = vec_or(first, vec_and(before_name, vec_splat(MARKUP_ATTRIBUTE)));
+        first = vec_and(first, markup_lookup(stops, p, 1));
     }
-    return vec_and(vec_and(first, markup_lookup(stops, p, 0)),
-                   vec_and(markup_lookup(stops, p, 1), markup_lookup(stops, p, 2)));
+    return vec_and(first, vec_and(markup_lookup(stops, p, 0), markup_lookup(stops, p, 2)));
 }
 
 /* Whether `p`, which got through the filter, is plainly no stop, like ` it ` or `data-id=`. */
 SIMD_INLINE int markup_false_alarm(const markup_stops *stops, const uint8_t *p) {
-    return p[0] != '<' && (p[0] == '-' || !(stops->second_letters[p[1] & 31] >> (p[2] & 31) & 1));
+    const uint8_t(*prefix)[VEC_SIZE] = stops->prefix;
+    if (p[0] == '<') return !(prefix[0][p[1] & 15] & prefix[1][p[2] & 15] & prefix[2][p[3] & 15]);
+    return p[0] == '-' || !(stops->second_letters[p[1] & 31] >> (p[2] & 31) & 1);
 }
 
-/* Finds the first bytes that look like a stop, then goes back to the last `>` before them. No
- * comment or raw text began on the way, so that `>` ends a tag unless it lies in a quoted value. */
+/* The first bytes that look like a stop, or else a place near `end`. A lane of `apostrophes` is set
+ * if there may be one before that. */
+SIMD_INLINE ptrdiff_t markup_find_stop(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
+                                       const markup_stops *stops, int attributes,
+                                       vec *apostrophes) {
+    for (; end - i >= VEC_BLOCK + MARKUP_PREFIX; i += VEC_BLOCK) {
+        vec found[4];
+        span_prefetch_ahead(data + i);
+        for (int k = 0; k < 4; k++) {
+            const uint8_t *p = data + i + k * VEC_SIZE;
+            found[k] = markup_filter(stops, p, attributes);
+            *apostrophes = vec_or(*apostrophes, vec_eq(vec_load(p), vec_splat('\'')));
+        }
+        if (!vec_any(vec_or(vec_or(found[0], found[1]), vec_or(found[2], found[3])))) continue;
+        for (int k = 0; k < 4; k++) found[k] = vec_test(found[k], found[k]);
+        uint64_t bits = vec_bits_64(found[0], found[1], found[2], found[3]);
+        for (; bits; bits &= bits - 1)
+            if (!markup_false_alarm(stops, data + i + span_lowest_bit(bits)))
+                return i + span_lowest_bit(bits);
+    }
+    return i;
+}
+
+/* The last `<` or `>`, or `start - 1`. The two differ in one bit. */
+SIMD_INLINE ptrdiff_t markup_last_bracket(const uint8_t *data, ptrdiff_t start, ptrdiff_t end) {
+    for (; end >= VEC_SIZE && end > start; end -= VEC_SIZE) {
+        vec bytes = vec_or(vec_load(data + end - VEC_SIZE), vec_splat(2));
+        uint64_t mask = vec_mask(vec_eq(bytes, vec_splat('>')));
+        if (mask) {
+            end += vec_highest(mask) - VEC_SIZE;
+            return end < start ? start - 1 : end;
+        }
+    }
+    while (--end >= start)
+        if ((data[end] | 2) == '>') return end;
+    return start - 1;
+}
+
+/* Finds a stop, then goes back to the last `>` before it. No comment or raw text began on the way,
+ * so that `>` ends a tag unless it lies in a quoted value. */
 SIMD_INLINE ptrdiff_t markup_skip_to_stop(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,
                                           const markup_stops *stops, int attributes) {
     vec apostrophes = vec_splat(0);
-    ptrdiff_t stop = i;
-    while (end - stop >= 2 * VEC_SIZE + MARKUP_PREFIX) {
-        const uint8_t *p = data + stop;
-        vec a = markup_filter(stops, p, attributes), b = markup_filter(stops, p + VEC_SIZE, attributes);
-        span_prefetch_ahead(p);
-        apostrophes = vec_or(apostrophes, vec_eq(vec_load(p), vec_splat('\'')));
-        apostrophes = vec_or(apostrophes, vec_eq(vec_load(p + VEC_SIZE), vec_splat('\'')));
-        if (!vec_any(vec_or(a, b))) {
-            stop += 2 * VEC_SIZE;
-            continue;
-        }
-        stop += span_lowest_bit(vec_bits_32(vec_test(a, a), vec_test(b, b)));
-        if (!attributes || !markup_false_alarm(stops, data + stop)) break;
-        stop++;
+    ptrdiff_t stop = markup_find_stop(data, i, end, stops, attributes, &apostrophes);
+    ptrdiff_t close = markup_last_bracket(data, i, stop);
+    while (close >= i && data[close] == '<') close = markup_last_bracket(data, i, stop = close);
+    if (close >= i) {
+        if (markup_may_be_quoted(data, i, close, '"')) return ~close;
+        if (vec_any(apostrophes) && markup_may_be_quoted(data, i, close, '\'')) return ~close;
     }
-    ptrdiff_t close = span_find_last(data, i, stop, '>');
-    if (close < i) return i;
-    if (markup_may_be_quoted(data, i, close, '"')) return ~close;
-    if (vec_mask(apostrophes) && markup_may_be_quoted(data, i, close, '\'')) return ~close;
-    return close + 1;
+    return stop;
 }
 
 static ptrdiff_t markup_skip(const uint8_t *data, ptrdiff_t i, ptrdiff_t end,

@@ -17,7 +17,8 @@ SIMD_INLINE vec utf8_stops(const uint8_t *p) {
     stops = vec_or(stops, vec_and_not(vec_eq(before, vec_splat(0xE0)), is_high));
     stops = vec_or(stops, vec_and(vec_eq(before, vec_splat(0xED)), is_high));
     stops = vec_or(stops, vec_above(bytes, 0xEF));
-    return vec_or(stops, vec_eq(bytes, vec_lookup(vec_load(special), vec_and(bytes, vec_splat(15)))));
+    vec special_byte = vec_lookup(vec_load(special), vec_and(bytes, vec_splat(15)));
+    return vec_or(stops, vec_eq(bytes, special_byte));
 }
 #endif
 

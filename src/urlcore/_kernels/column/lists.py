@@ -38,7 +38,8 @@ class Strings:
         self.ends = IndexVector()
 
     def to_list(self) -> list[Any]:
-        return [string_at(self, number) for number in range(self.ends.size)]
+        is_ascii = holds_ascii(self)
+        return [text_at(self, number, is_ascii) for number in range(self.ends.size)]
 
 
 @cython.cfunc
@@ -53,11 +54,26 @@ def string_start(strings: Strings, number: Index) -> Index:
 
 @cython.cfunc
 @cython.inline
-def string_at(strings: Strings, number: Index) -> Any:
+def holds_ascii(strings: Strings) -> Flag:
+    return (
+        skip_padded(strings.text.data, 0, strings.text.size, ASCII_BYTES, WIDE) == strings.text.size
+    )
+
+
+@cython.cfunc
+@cython.inline
+def text_at(strings: Strings, number: Index, is_ascii: Flag) -> Any:
+    """Text that is known to be ASCII needs no decoding."""
     data, start, end = strings.text.data, string_start(strings, number), strings.ends.data[number]
-    if end > start + 1 and skip_padded(data, start, end, ASCII_BYTES, WIDE) == end:
+    if is_ascii and end > start + 1:
         return ascii_text(data, start, end)
     return None if end < 0 else utf8_text(data, start, end)
+
+
+@cython.cfunc
+@cython.inline
+def string_at(strings: Strings, number: Index) -> Any:
+    return text_at(strings, number, False)
 
 
 @cython.cfunc
@@ -165,11 +181,14 @@ class Lists:
         """
         if not 0 <= first <= len(values) - self.cells.size:
             raise IndexError("the rows lie outside the list")
+        is_ascii = holds_ascii(self.field)
         start: Index = 0
         for row in range(self.cells.size):
             if self.cells.data[row] != NULL_CELL:
                 end = start + self.cells.data[row]
-                values[first + row] = [list_entry(self, item, record) for item in range(start, end)]
+                values[first + row] = [
+                    list_entry(self, item, record, is_ascii) for item in range(start, end)
+                ]
                 start = end
 
     def to_list(self, record: Any = None) -> list[object]:
@@ -180,9 +199,9 @@ class Lists:
 
 @cython.cfunc
 @cython.inline
-def list_entry(lists: Lists, item: Index, record: Any) -> Any:
+def list_entry(lists: Lists, item: Index, record: Any, is_ascii: Flag) -> Any:
     if record is None:
-        return string_at(lists.field, item)
+        return text_at(lists.field, item, is_ascii)
     return MAKE_TUPLE(record, [string_at(field, item) for field in lists.fields])
 
 

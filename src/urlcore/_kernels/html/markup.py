@@ -31,7 +31,7 @@ def stops_at(names: bytes, attributes: bytes) -> Stops:
     unnamed = rb"(?!(?i:%s)[\t\n\f\r />])" % b"|".join(names.split())
     others = _ATTRIBUTES % b"".join(b"(?!(?i:%s))" % name for name in attributes.split())
     start_tag = rb"%s[a-zA-Z][-\w]*+(?:>|%s>)" % (unnamed, others)
-    return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s)){0,256}" % start_tag)
+    return re.compile(rb"(?:[^<]*+<(?:/\w++>|%s)){0,256}[^<]*+" % start_tag)
 
 
 def skip_markup(data: Bytes, i: Index, end: Index, stops: Stops) -> Index:
