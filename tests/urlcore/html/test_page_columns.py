@@ -3,12 +3,12 @@
 import pickle
 import threading
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 
+from tests.urlcore import columns
 from tests.urlcore.html.scanning import URL
 
 HOME = """<html lang=en-GB><title> Tide  pools </title><link rel=canonical href=/home>
@@ -34,19 +34,9 @@ def encoded(pages):
     return [None if page is None else page.encode() for page in pages]
 
 
-KINDS = {
-    "list": list,
+KINDS = columns.KINDS | {
     "list of bytes": encoded,
-    "tuple": tuple,
-    "numpy": lambda pages: np.array(pages, object),
-    "arrow": pa.array,
-    "arrow binary": lambda pages: pa.array(encoded(pages), pa.large_binary()),
-    "arrow views": lambda pages: pa.array(encoded(pages), pa.binary_view()),
-    "arrow chunks": lambda pages: pa.chunked_array([pages[:1], pages[1:]], pa.string()),
-    "arrow dictionary": lambda pages: pa.array(pages).dictionary_encode(),
-    "pandas": lambda pages: pd.Series(encoded(pages), dtype=object),
-    "pandas arrow": lambda pages: pd.Series(pages, dtype=pd.ArrowDtype(pa.string())),
-    "polars": pl.Series,
+    "pandas bytes": lambda pages: pd.Series(encoded(pages), dtype=object),
     "polars binary": lambda pages: pl.Series(encoded(pages), dtype=pl.Binary),
 }
 

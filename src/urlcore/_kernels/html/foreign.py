@@ -37,14 +37,12 @@ if not cython.compiled:
 # An open element is the hash of its name, shifted, and these bits. HTML has neither namespace.
 OPEN_SVG = cython.declare(cython.const[Index], 1)
 OPEN_MATH = cython.declare(cython.const[Index], 2)
-OPEN_ISLAND = cython.declare(
-    cython.const[Index], 4
-)  # The standard's integration point: it holds HTML.
+# The standard's integration point: it holds HTML.
+OPEN_ISLAND = cython.declare(cython.const[Index], 4)
 OPEN_ANNOTATION = cython.declare(cython.const[Index], 8)
 OPEN_UNSEEN = cython.declare(cython.const[Index], 16)  # Nothing inside it is shown.
-OPEN_NO_TEXT = cython.declare(
-    cython.const[Index], 32
-)  # The text right inside it is not shown, but that of its children may be.
+# The text right inside it is not shown, but that of its children may be.
+OPEN_NO_TEXT = cython.declare(cython.const[Index], 32)
 OPEN_SHOWS_ONE = cython.declare(cython.const[Index], 64)
 OPEN_KEY_SHIFT = cython.declare(cython.const[Index], 8)
 MAX_DEPTH = cython.declare(cython.const[Index], 256)

@@ -25,39 +25,31 @@ TAG_ANNOTATION = cython.declare(cython.const[Index], 1 << 15)
 TAG_GLYPH = cython.declare(cython.const[Index], 1 << 16)
 TAG_SVG_ISLAND = cython.declare(cython.const[Index], 1 << 17)  # In SVG, its content is HTML.
 TAG_MATH_ISLAND = cython.declare(cython.const[Index], 1 << 18)  # In MathML, its content is HTML.
-TAG_RAW = cython.declare(
-    cython.const[Index], 1 << 19
-)  # Its content is text, whatever it looks like.
-TAG_ESCAPABLE = cython.declare(
-    cython.const[Index], 1 << 20
-)  # Its raw text has character references.
+# Its content is text, whatever it looks like.
+TAG_RAW = cython.declare(cython.const[Index], 1 << 19)
+# Its raw text has character references.
+TAG_ESCAPABLE = cython.declare(cython.const[Index], 1 << 20)
 TAG_UNSEEN = cython.declare(cython.const[Index], 1 << 21)  # Its content is not shown.
 TAG_VOID = cython.declare(cython.const[Index], 1 << 22)  # It has no end tag.
 TAG_BREAKOUT = cython.declare(cython.const[Index], 1 << 23)  # Its start tag ends SVG and MathML.
 TAG_BLOCK = cython.declare(cython.const[Index], 1 << 24)  # It starts a new line of text.
 TAG_BOX = cython.declare(cython.const[Index], 1 << 25)  # It stands within a line, but ends a word.
-TAG_INLINE = cython.declare(
-    cython.const[Index], 1 << 26
-)  # Any other HTML element that may hold SVG or MathML.
+# Any other HTML element that may hold SVG or MathML.
+TAG_INLINE = cython.declare(cython.const[Index], 1 << 26)
 TAG_STYLE = cython.declare(cython.const[Index], 1 << 27)
 TAG_FRAME = cython.declare(cython.const[Index], 1 << 28)
 TAG_RUBY = cython.declare(cython.const[Index], 1 << 29)  # `ruby`, or one of its parts.
 TAG_HTML = cython.declare(cython.const[Index], 1 << 30)
-TAG_FALLBACK = cython.declare(
-    cython.const[Index], 1 << 31
-)  # Browsers draw something else in place of its content.
-TAG_ITEM = cython.declare(
-    cython.const[Index], 1 << 32
-)  # Its start tag closes the last item of its list or table.
-TAG_SVG_GROUP = cython.declare(
-    cython.const[Index], 1 << 33
-)  # In SVG, there may be text to show inside it.
-TAG_HOLDS_TEXT = cython.declare(
-    cython.const[Index], 1 << 34
-)  # In SVG or MathML, the text right inside it is shown.
-TAG_SHOWS_ONE = cython.declare(
-    cython.const[Index], 1 << 35
-)  # In SVG or MathML, only one of its children is shown.
+# Browsers draw something else in place of its content.
+TAG_FALLBACK = cython.declare(cython.const[Index], 1 << 31)
+# Its start tag closes the last item of its list or table.
+TAG_ITEM = cython.declare(cython.const[Index], 1 << 32)
+# In SVG, there may be text to show inside it.
+TAG_SVG_GROUP = cython.declare(cython.const[Index], 1 << 33)
+# In SVG or MathML, the text right inside it is shown.
+TAG_HOLDS_TEXT = cython.declare(cython.const[Index], 1 << 34)
+# In SVG or MathML, only one of its children is shown.
+TAG_SHOWS_ONE = cython.declare(cython.const[Index], 1 << 35)
 TAG_PHANTOM = cython.declare(cython.const[Index], 1 << 36)
 TAG_FORM = cython.declare(cython.const[Index], 1 << 37)
 TAG_SUBMITS = cython.declare(cython.const[Index], 1 << 38)
@@ -82,9 +74,8 @@ ATTR_CHARSET = cython.declare(cython.const[Index], 1 << 10)
 ATTR_ENCODING = cython.declare(cython.const[Index], 1 << 11)
 ATTR_FONT = cython.declare(cython.const[Index], 1 << 12)
 ATTR_REV = cython.declare(cython.const[Index], 1 << 13)
-ATTR_SVG_HREF = cython.declare(
-    cython.const[Index], 1 << 14
-)  # The `href` of an SVG element other than `a`.
+# The `href` of an SVG element other than `a`.
+ATTR_SVG_HREF = cython.declare(cython.const[Index], 1 << 14)
 ATTR_XLINK_HREF = cython.declare(cython.const[Index], 1 << 15)
 ATTR_SRCDOC = cython.declare(cython.const[Index], 1 << 16)
 ATTR_STYLE = cython.declare(cython.const[Index], 1 << 17)
@@ -99,9 +90,8 @@ ATTR_FORMACTION = cython.declare(cython.const[Index], 1 << 25)
 ATTR_METHOD = cython.declare(cython.const[Index], 1 << 26)
 ATTR_LANG = cython.declare(cython.const[Index], 1 << 27)
 ATTR_SHADOW_ROOT = cython.declare(cython.const[Index], 1 << 28)
-ATTR_CONDITION = cython.declare(
-    cython.const[Index], 1 << 29
-)  # A child of `switch` that has one may be passed over.
+# A child of `switch` that has one may be passed over.
+ATTR_CONDITION = cython.declare(cython.const[Index], 1 << 29)
 ATTR_FORM = cython.declare(Index, ATTR_ACTION | ATTR_FORMACTION | ATTR_METHOD)
 ATTR_RARE_ASSETS = cython.declare(Index, ATTR_BACKGROUND | ATTR_CITE | ATTR_LONGDESC)
 ATTR_ASSETS = cython.declare(

@@ -13,18 +13,15 @@ if not cython.compiled:
 
 ROW_WIDTH = cython.declare(cython.const[Index], 4)
 ROW_IGNORED = cython.declare(cython.const[Index], 0)
-ROW_ELEMENT = cython.declare(
-    cython.const[Index], 1 << 40
-)  # A tag's name. The rows of its attributes follow.
+# A tag's name. The rows of its attributes follow.
+ROW_ELEMENT = cython.declare(cython.const[Index], 1 << 40)
 ROW_TITLE = cython.declare(cython.const[Index], 2 << 40)
 ROW_STYLE_SHEET = cython.declare(cython.const[Index], 3 << 40)  # The content of a `style` element.
 ROW_ANCHOR_TEXT = cython.declare(cython.const[Index], 4 << 40)  # The span is in `tok.text`.
-ROW_CUT_SHORT = cython.declare(
-    cython.const[Index], 1 << 43
-)  # Added to the kind of a value over the limit.
-STILL_OPEN = cython.declare(
-    cython.const[Index], -1
-)  # The end of an anchor's text until the anchor is closed.
+# Added to the kind of a value over the limit.
+ROW_CUT_SHORT = cython.declare(cython.const[Index], 1 << 43)
+# The end of an anchor's text until the anchor is closed.
+STILL_OPEN = cython.declare(cython.const[Index], -1)
 
 MAX_VALUE_SIZE = cython.declare(cython.const[Index], 16 * 1024 * 1024)
 CUT_VALUE_SIZE = cython.declare(cython.const[Index], 256)

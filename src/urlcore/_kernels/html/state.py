@@ -51,26 +51,21 @@ if not cython.compiled:
 
 # What the caller asks for.
 KEEP_LINKS = cython.declare(cython.const[Index], 1)  # The `href` of `a`, `area` and `base`.
-KEEP_PAGE = cython.declare(
-    cython.const[Index], 2
-)  # The title, the metadata, `base`, and each link's `rel`.
+# The title, the metadata, `base`, and each link's `rel`.
+KEEP_PAGE = cython.declare(cython.const[Index], 2)
 KEEP_ASSETS = cython.declare(cython.const[Index], 4)  # Needs KEEP_LINKS, KEEP_PAGE and KEEP_FRAMES.
 KEEP_TEXT = cython.declare(cython.const[Index], 8)
 KEEP_CHARSET = cython.declare(cython.const[Index], 16)  # Only `meta`, to find the encoding.
-PRESCAN = cython.declare(
-    cython.const[Index], 32
-)  # Read raw text as markup, as the search for an encoding must.
-KEEP_FRAMES = cython.declare(
-    cython.const[Index], 64
-)  # This and the next two need KEEP_LINKS and KEEP_PAGE.
+# Read raw text as markup, as the search for an encoding must.
+PRESCAN = cython.declare(cython.const[Index], 32)
+# This and the next two need KEEP_LINKS and KEEP_PAGE.
+KEEP_FRAMES = cython.declare(cython.const[Index], 64)
 KEEP_STYLES = cython.declare(cython.const[Index], 128)
 KEEP_FORMS = cython.declare(cython.const[Index], 256)
-AS_XML = cython.declare(
-    cython.const[Index], 512
-)  # `/>` closes any element, CDATA counts, and no text is raw.
-KEEP_DETAILS = cython.declare(
-    cython.const[Index], 1024
-)  # What only a `Page` has: lines, tag names, targets, blocks and readings.
+# `/>` closes any element, CDATA counts, and no text is raw.
+AS_XML = cython.declare(cython.const[Index], 512)
+# What only a `Page` has: lines, tag names, targets, blocks and readings.
+KEEP_DETAILS = cython.declare(cython.const[Index], 1024)
 
 # The states. Each covers several of the standard's, since the tokenizer moves in runs.
 IN_DATA = cython.declare(cython.const[Index], 0)
@@ -127,8 +122,8 @@ class Tokenizer:
 
     foreign: IndexVector  # The open elements, from the outermost `svg` or `math` inward.
     fallback: IndexVector  # The same, from the outermost element whose content is a fallback.
-    templates: Index  # How many are open, not counting shadow roots outside the first.
-    shadow_roots: Index
+    templates: Index  # How many are open whose content is not part of the page.
+    shadow_roots: Index  # How many other templates are open.
     context: Index  # TAG_IN_NOSCRIPT and TAG_IN_SHADOW_ROOT, where they hold.
     has_title: Flag
 

@@ -53,9 +53,8 @@ if not cython.compiled:
 # Which fields are listed. Each level has those of the one before.
 LINK_URLS = cython.declare(cython.const[Index], 0)
 LINK_LABELS = cython.declare(cython.const[Index], 1)  # `text` and `rel`.
-LINK_SOURCES = cython.declare(
-    cython.const[Index], 2
-)  # `href`, `tag` and `line`. A link that does not parse is listed with a null URL.
+# `href`, `tag` and `line`. A link that does not parse is listed with a null URL.
+LINK_SOURCES = cython.declare(cython.const[Index], 2)
 
 
 @cython.final
