@@ -1,6 +1,7 @@
 """`check`: a crawl that takes in assets and unlinked files, then a report on its link graph."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -25,8 +26,7 @@ def check(
     with ExitStack() as cleanup:
         store = open_store(Options(**options), cleanup)
         with checking_crawl(start, **{**options, "store": store}) as run:
-            for _ in run:
-                pass
+            deque(run, maxlen=0)
         if run.error:
             raise run.error
         with run.reporting(earlier) as report:

@@ -6,6 +6,7 @@ could not be made, and 3 if it is incomplete.
 
 import argparse
 import sys
+from collections import deque
 from contextlib import closing, suppress
 
 from crawler.api.checking import checking_crawl
@@ -79,8 +80,7 @@ def _drain(job: Crawl) -> None:
     """Run until the end, Ctrl-C, a full disk or an outage. What was found is still worth having."""
     try:
         with closing(watch(job)) as records:
-            for _ in records:
-                pass
+            deque(records, maxlen=0)
     except KeyboardInterrupt:
         warn("crawler: interrupted")
     except (StoreError, SiteDown) as error:

@@ -29,6 +29,7 @@ def watch(crawl: Crawl) -> Generator[Record, None, None]:
             if not scope.checking and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record
+            del record
     if crawl.error:
         raise crawl.error
     if not scope.checking:  # A check's patterns may yet match a fragment in its report.

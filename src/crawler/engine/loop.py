@@ -132,6 +132,7 @@ class Loop:
                     break
                 record, hop = self._visit(task, fetched)
                 yield record
+                del record, fetched  # A large page should be gone before the next is read.
             self.journal.checkpoint(self.journal.done + 1)
 
     def _finish(self) -> None:

@@ -95,7 +95,8 @@ class Scheduler:
         self._memory.resize(request, 0)
         if self._held <= 2 * self._options.workers:  # Otherwise the crawl has enough to do.
             self._dispatch(request)
-        return request.task, request.result
+        fetched, request.result = request.result, None  # An idle worker still has the request.
+        return request.task, fetched
 
     def sitemaps(self, url: str) -> list[str]:
         robots = self._host(url).robots

@@ -1,6 +1,7 @@
 """Pages that are being read count toward the memory bound."""
 
 import time
+import weakref
 
 import pytest
 
@@ -42,3 +43,12 @@ def test_waiting_pages_do_not_lock_out_the_one_that_is_needed(serve, limit):
     routes = {"/": anchors("old", *range(4)), "/old": redirect("/%7Enew")}
     report = check(serve(routes, fallback=" " * 2**20).url, **limit)
     assert (report.pages, report.complete) == (6, True)
+
+
+def test_a_page_is_let_go_once_its_record_is(serve):
+    site = serve({"/": anchors(*range(8))}, fallback="")
+    pages = []
+    for record in crawl(site.url):
+        pages.append(weakref.ref(record.page))
+        assert not any(page() for page in pages[:-1])
+    assert len(pages) == 9
