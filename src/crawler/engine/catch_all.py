@@ -21,10 +21,10 @@ from urlcore import unquote
 PROBE_NAME = "urlcorenosuchpage"
 
 #: A request id or a token, which differs in every answer.
-_LONG_ID = re.compile(r"[0-9a-f][-0-9a-f]{15,}")
-_INDEX_FILE = re.compile(r"/(?:index\.\w+)?$")
+_LONG_ID = r"[0-9a-f][-0-9a-f]{15,}"
+_INDEX_FILE = r"/(?:index\.\w+)?$"
 #: The usual names of the catch-all page itself.
-_ERROR_PAGE = re.compile(r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$")
+_ERROR_PAGE = r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$"
 
 
 class CatchAll:
@@ -136,7 +136,7 @@ class CatchAll:
     def _names_that_page(self, task: Task) -> bool:
         """Whether the link names the catch-all page itself, which is often the home page."""
         url = task.redirects[0] if task.redirects and "?" in task.key else task.key
-        if _page(url) in map(_page, self._landings) or _ERROR_PAGE.search(_page(url)):
+        if _page(url) in map(_page, self._landings) or re.search(_ERROR_PAGE, _page(url)):
             return True
         for top in self._scope.home, self._directory, origin(self._directory):
             if url == top:
@@ -150,9 +150,9 @@ class CatchAll:
 
 
 def _plain(text: str) -> str:
-    return _LONG_ID.sub("", unquote(text).lower())
+    return re.sub(_LONG_ID, "", unquote(text).lower())
 
 
 def _page(url: str) -> str:
     """The same for `/docs`, `/docs/`, `/docs/index.html` and `/docs/?x`, on any origin."""
-    return _INDEX_FILE.sub("", url[len(origin(url)) - 1 :].partition("?")[0])
+    return re.sub(_INDEX_FILE, "", url[len(origin(url)) - 1 :].partition("?")[0])

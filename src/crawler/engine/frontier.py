@@ -107,7 +107,7 @@ class Frontier:
         kind = like.kind
         if kind not in (SITEMAP, MANIFEST):
             kind = PAGE if self._scope.crawls(key) else LEAF
-        return like._replace(url=url, key=key, kind=kind)
+        return Task(url, key, like.depth, like.referrer, kind, *like[5:])  # Faster than `_replace`.
 
     def admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""

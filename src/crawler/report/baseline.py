@@ -1,6 +1,5 @@
 """An earlier JSON report, whose broken links no longer fail the check."""
 
-import json
 import os
 from collections.abc import Iterator
 
@@ -16,6 +15,8 @@ class Baseline:
     """A link is known by its page and its URL, both taken from the top of the site."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        import json
+
         name, advice = (
             f"the baseline {os.fspath(path)}",
             "make it with: crawler check --format json",

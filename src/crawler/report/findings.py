@@ -7,7 +7,6 @@ the URL that redirects there. So is the file that answers for a local URL such a
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from http import HTTPStatus
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
@@ -20,7 +19,7 @@ from crawler.report.verdict import Verdict
 from crawler.store import Store
 from crawler.store.saved import SavedCrawl, saved_crawl
 from crawler.store.tables import ALIAS, Visit, unpack
-from crawler.urls import WEB, key_form, origin, without_password
+from crawler.urls import key_form, origin, without_password
 from urlcore import canonicalize, fragment_matches
 
 #: A fragment that starts so is a route for a script, not a place in the page.
@@ -119,7 +118,7 @@ class _Findings:
         if self._verdict.is_gap(first, last):
             self._gaps[last.reason or ""] += 1
         if last.outcome == SKIPPED:
-            finding = Finding(first.url, last.reason or "", (), _redirects(chain))
+            finding = Finding(first.url, last.reason or "", (), _redirects(chain) or ())
             self._found[SKIPPED].append(finding)
             return
         places = self._places_of_key[first.key] = []
@@ -176,9 +175,9 @@ class _Findings:
 
     def _is_behind_link(self, visit: Visit) -> bool:
         """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
-        is_unopened = visit.outcome == OK and not visit.media_type and visit.status == 200
-        is_local = self._folder is not None and self._folder.holds(visit.key)
-        return is_unopened and is_local and visit.key.lower().endswith(PAGE_ENDINGS)
+        if self._folder is None or visit.status != 200 or visit.media_type:
+            return False
+        return self._folder.holds(visit.key) and visit.key.lower().endswith(PAGE_ENDINGS)
 
     def _judge_fragments(self) -> None:
         for key, group in groupby(self._saved.links_with_fragments(), itemgetter(0)):
@@ -227,9 +226,9 @@ class _Findings:
 
     def _is_stray(self, visit: Visit) -> bool:
         """Whether a link leaves a deployed folder, but stays on its host."""
-        is_deployed = self._folder is not None and self._root.startswith(WEB)
-        is_beside = origin(visit.key) == origin(self._root) and not visit.key.startswith(self._root)
-        return is_deployed and visit.reason == reasons.OUTSIDE_PREFIX and is_beside
+        if not (self._folder and visit.key.startswith(origin(self._root))):
+            return False
+        return visit.reason == reasons.OUTSIDE_PREFIX and not self._folder.holds(visit.key)
 
     def _judge_stray(self, visit: Visit, places: list[Referrer]) -> None:
         """A link that names its host means another site there. A relative one is a mistake."""
@@ -257,12 +256,16 @@ def _targets(chain: list[Visit]) -> set[str]:
 
 
 def _kind_of_redirect(visit: Visit) -> str:
+    from http import HTTPStatus  # It is slow to import, and a folder seldom needs it.
+
     is_refresh = visit.targets is not None or visit.status is None
     return "refresh" if is_refresh else f"{visit.status} {HTTPStatus(visit.status or 0).phrase}"
 
 
 def _shown(finding: Finding) -> Finding:
     """The finding with every password hidden, even one in a URL inside a query."""
+    if not (finding.referrers or finding.redirects or "@" in finding.url):
+        return finding
     url, reason, *redirects = map(without_password, (*finding[:2], *finding.redirects))
     places = [
         Referrer(without_password(place.page), without_password(place.href), place.line)

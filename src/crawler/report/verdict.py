@@ -27,13 +27,11 @@ class Verdict:
     def __init__(self, saved: SavedCrawl) -> None:
         self._prefix = saved.state.prefix
         chose_depth = saved.settings.options["max_depth"] != DEFAULTS.max_depth
-        self._choices = (*_CHOICES, reasons.TOO_DEEP) if chose_depth else _CHOICES
+        self._fine = {*_CHOICES, *_NOT_REQUESTS, *([reasons.TOO_DEEP] if chose_depth else [])}
 
     def is_gap(self, first: Visit, last: Visit) -> bool:
         """`first` is a URL's own visit, and `last` is how its redirects ended, if it has any."""
-        if last.outcome in (OK, BROKEN) or last.reason in _NOT_REQUESTS:
-            return False
-        if last.outcome == SKIPPED and last.reason in self._choices:
+        if last.outcome in (OK, BROKEN) or (last.outcome == SKIPPED and last.reason in self._fine):
             return False
         # A URL that redirects to another site has left this one, unless it went there to sign on.
         stays = origin(first.key) == origin(last.key) or last.reason == reasons.SIGN_ON
