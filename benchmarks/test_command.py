@@ -37,7 +37,12 @@ import polars, urlcore
 source, output = sys.argv[1:]
 kind = "csv" if source.endswith(".csv") else "ndjson"
 table = getattr(polars, f"scan_{kind}")(source)
-table = table.with_columns(canonical=urlcore.canonicalize(polars.col("url"), errors="null"))
+url = polars.col("url")
+table = table.with_columns(
+    canonical=urlcore.canonicalize(url, errors="null"),
+    domain=urlcore.domain(url, errors="null"),
+    utm_source=urlcore.query_params(url, "utm_source", errors="null"),
+)
 getattr(table, f"sink_{kind}")(output)
 """
 TITLES = ["Home", "News, weather and sport", "Café prices", 'The 27" screen', "About us"]
@@ -61,13 +66,13 @@ def urls(request, tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["csv", "jsonl"])
 def table(request, tmp_path_factory):
-    """A log of visits, in five columns, to the URLs of the web workload."""
+    """A log of visits, in five columns, to the URLs of the tagged workload."""
     pytest.importorskip("polars")
     path = tmp_path_factory.mktemp("command") / f"visits.{request.param}"
     names = "id", "time", "url", "status", "title"
     visits = (
         (row, f"2026-10-{row % 28 + 1:02}T12:00:{row % 60:02}Z", url, 200, TITLES[row % 5])
-        for row, url in enumerate(rows("web"))
+        for row, url in enumerate(rows("tagged"))
     )
     with path.open("w", encoding="utf-8", newline="") as file:
         if request.param == "csv":
@@ -108,10 +113,12 @@ def test_a_million_rows_of_a_table(measure, table, who):
     run, targets = partial(run_script, table, output, POLARS_SCRIPT), []
     if who == "urlcore":
         run_script(table, expected := table.with_name("expected"), POLARS_SCRIPT)
-        run = partial(run_command, table, output, "--column=url")
+        run = partial(
+            run_command, table, output, "--column=url", "--add=domain", "--param=utm_source"
+        )
         run()
         assert filecmp.cmp(output, expected, shallow=False)
-        targets = [Target("Polars script", 1, shown=True)]
+        targets = [Target("Polars script", 2)]
     row = f"the command, a million rows, {'CSV' if table.suffix == '.csv' else 'JSON Lines'}"
     remove = partial(output.unlink, missing_ok=True)
     measure(row, who, run, unit="ms", targets=targets, rounds=4, setup=remove)

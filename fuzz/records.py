@@ -13,6 +13,7 @@ DIALECTS = [
 ]
 SEEDS = [
     b'\x001,"http://a/""b",c\r\n\n2,/b\n3,/c,d,e\n"x\ny",/d,\xff\n',
+    b"\xa0http://b.com/?a=%22&b,#x,1\n,http://www.a.co.uk/?b=%0A&a=1,2\n",
     b'\x09"Cut\t/a\t1\nTV"\t/b\t2\n',
     '\x1b1§"/a¦"§©\n'.encode(),
     b'\x0e{"u":"\\/\\ud83d\\ude00","m": {"u":[1e-3,NaN,{}]}}\n{"u":7}\n{"u\n',
@@ -28,10 +29,12 @@ def converted(package, options, text):
     else:
         block = core.JsonBlock(text, ["u", "m.u"], ["c"], b"\0")
     stop = block.split(options & 16 != 0)
-    values = [block.values(0), block.values(1)]
-    # The kernels only ever write text that has been through the URL parser.
-    results = [[v.encode(errors="replace").decode() if v else None for v in one] for one in values]
-    written = block.write(results if options & 8 else [], results[:1], None)
+    urls, bases = block.values(0), block.values(1)
+    emitter = core.TableEmitter(["domain", "params", "fingerprint"], ["a"])
+    rules = core.rules_named({"errors": "null", "drop_params": ["a"] if options & 32 else []})
+    results = list(emitter.values(rules, urls, bases if options & 128 else None).values())
+    written = block.write([bases, results[0]] if options & 8 else [], results[::-1], None)
+    values = [[one.get(row) for row in range(len(one))] for one in (urls, bases, *results)]
     return stop, block.counts(), block.faults(), values, written
 
 

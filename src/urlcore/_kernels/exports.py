@@ -28,8 +28,9 @@ from urlcore._kernels.column.sizes import BYTES_PER_THREAD, Grains
 from urlcore._kernels.column.writer import Texts
 from urlcore._kernels.page.exports import *
 from urlcore._kernels.records.block import RecordBlock
-from urlcore._kernels.records.delimited import DelimitedBlock, Dialect
+from urlcore._kernels.records.delimited import DelimitedBlock
+from urlcore._kernels.records.dialect import Dialect
 from urlcore._kernels.records.json_lines import DEEPEST_JSON, JsonBlock
-from urlcore._kernels.records.values import NOT_A_STRING, Values
+from urlcore._kernels.records.values import NOT_A_STRING, Values, ValueTest
 from urlcore._kernels.url.rules import Rules
 from urlcore._kernels.visited.exports import *

@@ -100,15 +100,16 @@ class Source(NamedTuple):
         cause = UndecodableText(encoding, f"{fault} on line {line}")
         raise BadInput(f"{cause}, or pass --errors null to go on past such rows")
 
-    def workers(self, threads: int | None) -> int:
-        """How many threads to start. Reading ahead in a pipe could hold back finished rows."""
+    def workers(self, threads: int | None, *, caller_waits: bool = False) -> int:
+        """How many threads to start. Reading ahead in a pipe could hold back finished rows.
+
+        If the caller mostly waits for them, it needs no core of its own.
+        """
         size = os.fstat(self.file.fileno()).st_size if is_regular_file(self.file) else 0
-        if size < 1 << 22 or not COMPILED:
+        cores = threads or usable_cores()
+        if size < 1 << 22 or cores == 1 or not COMPILED:
             return 0
-        if threads:
-            return min(threads - 1, _MOST_WORKERS)
-        # The thread that reads and writes does not keep a whole core busy.
-        return min(cores, _MOST_WORKERS) if (cores := usable_cores()) > 1 else 0
+        return min(cores if caller_waits and not threads else cores - 1, _MOST_WORKERS)
 
 
 def name_of(path: str) -> str:

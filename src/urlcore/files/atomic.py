@@ -1,11 +1,17 @@
 """Writes a file so that readers see all of the old content or all of the new."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+_WRITEBACK_SIZE = 1 << 23
 
 
 def atomic_write(
@@ -44,6 +50,22 @@ def _descriptor_named_by(path: str) -> int | None:
         path = os.path.join(folder, os.readlink(path))
 
 
+class _DraftFile(io.FileIO):
+    """Sends a large file to the disk while it is written, so that the final `fsync` is short."""
+
+    _unsent = 0
+
+    def write(self, data: "ReadableBuffer") -> int:
+        size = super().write(data)
+        self._unsent += size
+        if self._unsent >= _WRITEBACK_SIZE and hasattr(os, "posix_fadvise"):
+            start = max(self.tell() - self._unsent, 0)
+            with suppress(OSError):  # On Linux, this advice starts writing those pages.
+                os.posix_fadvise(self.fileno(), start, self._unsent, os.POSIX_FADV_DONTNEED)
+            self._unsent = 0
+        return size
+
+
 @contextmanager
 def _replacing(path: str, old: os.stat_result | None, private: bool) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)
@@ -51,7 +73,8 @@ def _replacing(path: str, old: os.stat_result | None, private: bool) -> Iterator
     draft = os.path.join(folder, f".urlcore-{os.urandom(8).hex()}.tmp")
     mode = 0o600 if old or private else 0o666
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        raw = _DraftFile(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+        with io.BufferedWriter(raw) as file:
             yield file
             file.flush()
             if old:

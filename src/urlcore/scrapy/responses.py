@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
-import functools
 from typing import TYPE_CHECKING
 
-import webencodings
-from webencodings.labels import LABELS
-
+from urlcore._encodings.labels import name_for_python_codec
 from urlcore._html.scanner import LinkScanner
 
 if TYPE_CHECKING:
@@ -17,22 +13,9 @@ if TYPE_CHECKING:
     from urlcore._html.page import Page
 
 
-@functools.lru_cache(maxsize=64)
-def web_label(encoding: str) -> str | None:
-    """Scrapy names an encoding as Python does, such as `cp932`. None if browsers lack it."""
-    if webencodings.lookup(encoding):
-        return encoding
-    codec = codecs.lookup(encoding).name
-    for label in (codec, *LABELS):
-        known = webencodings.lookup(label)
-        if known and codec in (label, known.codec_info.name):
-            return label
-    return None
-
-
 def scan_response(response: TextResponse) -> Page:
     """The page is read in the encoding that Scrapy chose for it."""
-    label = web_label(response.encoding)
+    label = name_for_python_codec(response.encoding)  # None if browsers lack the encoding.
     media_type = (response.headers.get("Content-Type") or b"").lower()
     is_xml = media_type.startswith((b"application/xhtml+xml", b"image/svg+xml"))
     scanner = LinkScanner(response.url, encoding=label, text=True, xml=is_xml)

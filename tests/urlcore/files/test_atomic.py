@@ -105,3 +105,10 @@ def test_a_private_file_is_for_its_owner_alone(tmp_path, exists):
     with atomic_write(path, private=True) as file:
         file.write(b"secret")
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"secret", 0o600)
+
+
+def test_a_large_file_is_written_whole(tmp_path):
+    pieces = [bytes([number]) * 3_000_001 for number in range(7)]
+    with atomic_write(tmp_path / "large") as file:
+        file.writelines(pieces)
+    assert (tmp_path / "large").read_bytes() == b"".join(pieces)

@@ -7,7 +7,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import all_but
     from urlcore._kernels.base.memory import item_at
-    from urlcore._kernels.base.padded import SHORT, WIDE, skip_padded
+    from urlcore._kernels.base.padded import DOUBLE, SHORT, WIDE, copy_padded, skip_padded
     from urlcore._kernels.base.spans import (
         Byte,
         Bytes,
@@ -20,7 +20,7 @@ if not cython.compiled:
     )
     from urlcore._kernels.base.utf8 import is_utf8
     from urlcore._kernels.base.vectors import ByteVector, Indexes, IndexVector
-    from urlcore._kernels.records.values import Values, mark_value, value_span
+    from urlcore._kernels.records.values import Values, is_plain, mark_value, value_span
 
 # A row's entry holds these numbers, and then the start and the end of each wanted value.
 ENTRY_START = cython.declare(Index, 0)
@@ -328,9 +328,21 @@ def result_of(records: RecordBlock, column: Index, row: Index) -> tuple[Bytes, I
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def is_plain_result(
+    records: RecordBlock, column: Index, i: Index, end: Index, plain: ByteSet
+) -> Flag:
+    return is_plain(cython.cast(Values, item_at(records.results, column)), i, end, plain)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def emit(records: RecordBlock, data: Bytes, i: Index, end: Index) -> Flag:
     """`data` is padded."""
-    if not records.out.append_padded(data, i, end):
+    if records.out.reserve(records.out.size + end - i):
+        records.out.size = copy_padded(records.out.data, records.out.size, data, i, end, DOUBLE)
+    else:
         records.is_out_of_memory = True
     return True
 

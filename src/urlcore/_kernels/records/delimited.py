@@ -3,18 +3,26 @@
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.byte_classes import all_but, is_letter
-    from urlcore._kernels.base.padded import NARROW, WIDE, copy_padded, find_padded, skip_padded
+    from urlcore._kernels.base.byte_classes import is_letter
+    from urlcore._kernels.base.padded import (
+        DOUBLE,
+        NARROW,
+        WIDE,
+        byte_bits,
+        copy_padded,
+        find_padded,
+        skip_padded,
+    )
     from urlcore._kernels.base.spans import (
         Bytes,
-        ByteSet,
         Flag,
         Index,
-        byte_set,
+        Word,
         compare,
         copy,
         find,
         has,
+        lowest_bit,
         skip_many,
         view,
     )
@@ -33,53 +41,18 @@ if not cython.compiled:
         emit,
         emit_byte,
         forget_values,
+        is_plain_result,
         next_line,
         note_style,
         note_value,
         result_of,
         row_entry,
     )
+    from urlcore._kernels.records.dialect import Dialect
 
 # The bits of a row's style.
 HAS_QUOTING = cython.declare(Index, 1)
 ONE_CELL = cython.declare(cython.const[Index], 2)  # The bits from here up count its cells.
-
-
-@cython.final
-@cython.cclass
-class Dialect:
-    """How a table is read and written.
-
-    `quoting` is "standard", "none", or "auto": like "standard", but it stops where a quoted cell
-    may be several rows, and in TSV it reads a row whose quotes do not pair as if it had none.
-    With `spaced`, the spaces that follow a delimiter are no part of the value.
-    """
-
-    delimiter: bytes
-    written_delimiter: bytes
-    changes_delimiter: Flag
-    is_spaced: Flag
-    has_quoting: Flag
-    doubts_quotes: Flag
-    is_tsv: Flag
-    writes_quotes: Flag
-    blank: ByteSet
-    needs_no_quotes: ByteSet
-
-    def __init__(
-        self, delimiter: str, written_delimiter: str, quoting: str, spaced: Flag = False
-    ) -> None:
-        if len(delimiter) != 1 or len(written_delimiter) != 1:
-            raise ValueError("a delimiter is one character")
-        self.delimiter, self.written_delimiter = delimiter.encode(), written_delimiter.encode()
-        self.changes_delimiter = delimiter != written_delimiter
-        self.is_spaced = spaced
-        self.has_quoting = quoting != "none"
-        self.doubts_quotes = quoting == "auto"
-        self.is_tsv = delimiter == "\t"
-        self.writes_quotes = self.has_quoting or self.changes_delimiter
-        self.blank = byte_set(b" \t" + self.delimiter * delimiter.isascii())
-        self.needs_no_quotes = byte_set(all_but(b'"\r\n' + self.written_delimiter[:1]))
 
 
 @cython.final
@@ -143,7 +116,7 @@ class DelimitedBlock(RecordBlock):
             data[i] <= ord(" ") and skip_many(data, i, end, WHITE_SPACE_IN_CELL) == end
         ):
             return False
-        out.size = copy_padded(out.data, out.size, data, i, end, WIDE)
+        out.size = copy_padded(out.data, out.size, data, i, end, DOUBLE)
         return True
 
     @cython.cfunc
@@ -222,6 +195,28 @@ def find_delimiter(table: DelimitedBlock, i: Index, end: Index) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def next_delimiter(
+    table: DelimitedBlock, i: Index, end: Index, window: Index, bits: Word
+) -> tuple[Index, Index, Word]:
+    """`find_delimiter` for one of a single byte, then `window` and `bits` for the next call.
+
+    `bits` marks the delimiters in the WIDE bytes at `window`, so short cells share one search.
+    """
+    while True:
+        if i - window < WIDE:
+            rest: Word = bits >> (i - window)
+            if rest:
+                return i + lowest_bit(rest), window, bits
+            i = window + WIDE
+        if i >= end:
+            return end, window, bits
+        window, bits = i, byte_bits(table.data, i, end, table.delimiter[0], WIDE)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def cell_start(table: DelimitedBlock, i: Index, end: Index) -> Index:
     while table.dialect.is_spaced and i < end and table.data[i] == ord(" "):
         i += 1
@@ -255,13 +250,19 @@ def cell_end(
 def read_cells(table: DelimitedBlock, start: Index, first_end: Index, has_quoting: Flag) -> Index:
     i, end = start, first_end
     cells: Index = 0
+    data, window = table.data, start - WIDE
+    delimiters: Word = 0
+    is_simple: Flag = table.delimiter_size == 1 and not table.dialect.is_spaced
     while i <= end:
-        stop = cell_end(table, i, end, table.size, has_quoting)
+        if is_simple and i < end and data[i] != ord('"'):
+            stop, window, delimiters = next_delimiter(table, i, end, window, delimiters)
+        else:
+            stop = cell_end(table, i, end, table.size, has_quoting)
         if stop < 0:
             table.fault = -stop
             return -1
         if stop > end:
-            end = skip_many(table.data, stop, table.size, WITHIN_LINE)
+            end, window = skip_many(data, stop, table.size, WITHIN_LINE), start - WIDE
         if cells >= table.width:
             value, i, last = cell_value(table, i, stop, has_quoting)
             if skip_many(value, i, last, WHITE_SPACE_IN_CELL) < last:
@@ -386,7 +387,11 @@ def emit_cell(table: DelimitedBlock, data: Bytes, i: Index, end: Index) -> Flag:
 @cython.exceptval(check=False)
 def emit_result_cell(table: DelimitedBlock, column: Index, row: Index) -> Flag:
     data, i, end = result_of(table, column, row)
-    return end <= i or emit_cell(table, data, i, end)
+    if end <= i:
+        return True
+    if is_plain_result(table, column, i, end, table.dialect.needs_no_quotes):
+        return emit(table, data, i, end)
+    return emit_cell(table, data, i, end)
 
 
 @cython.cfunc

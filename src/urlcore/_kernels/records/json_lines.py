@@ -6,7 +6,9 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.byte_classes import is_digit
+    from urlcore._kernels.base.memory import buffer_view
     from urlcore._kernels.base.spans import (
+        Buffer,
         Bytes,
         ByteSet,
         Flag,
@@ -30,6 +32,7 @@ if not cython.compiled:
         emit,
         emit_byte,
         forget_values,
+        is_plain_result,
         note_style,
         note_value,
         result_of,
@@ -37,6 +40,8 @@ if not cython.compiled:
         value_at,
     )
     from urlcore._kernels.records.json_strings import (
+        NEEDS_NO_ESCAPE,
+        as_json_strings,
         emit_json_string,
         skip_json_string,
         unescape_json,
@@ -45,7 +50,7 @@ if not cython.compiled:
 
 DEEPEST_JSON = 256
 DEEPEST_NESTING = cython.declare(Index, DEEPEST_JSON)
-# In place of the size of a path: the value is in an array, so no wanted name leads to it.
+# In place of the size of a path: no wanted name leads to the value.
 OFF_PATH = cython.declare(Index, -1)
 # The bits of a row's style.
 IS_OBJECT = cython.declare(Index, 1)
@@ -67,6 +72,8 @@ class JsonBlock(RecordBlock):
 
     paths: Values
     names: Values
+    initial_flags: Any
+    initials: Buffer  # For each byte, whether a key that starts with it may start a wanted path.
     raw: bytes
     is_raw: Bytes
     style: Index
@@ -77,7 +84,11 @@ class JsonBlock(RecordBlock):
         RecordBlock.__init__(self, block, len(paths))
         self.blank = JSON_SPACES
         self.paths = listed_values(paths)
-        self.names = listed_values(names)
+        self.names = as_json_strings(names)
+        self.initial_flags = bytearray(256)
+        self.initials = buffer_view(self.initial_flags)
+        for initial in b'"\\' + b"".join([path.encode()[:1] for path in paths]):
+            self.initials[initial] = True
         self.raw, self.is_raw = raw, view(raw)
 
     @cython.cfunc
@@ -132,7 +143,7 @@ class JsonBlock(RecordBlock):
             if added or style & HAS_MEMBERS:
                 emit_separator(self, ord(","), style)
             name, i, end = value_span(self.names, added)
-            emit_json_string(self, name, i, end)
+            emit(self, name, i, end)
             emit_separator(self, ord(":"), style)
             emit_json_result(self, self.replaced + added, row, self.is_raw[added] != 0)
         return emit_byte(self, ord("}"))
@@ -242,7 +253,9 @@ def skip_json_object(lines: JsonBlock, i: Index, end: Index, path: Index, depth:
             return -1
         start = skip_json_spaces(data, colon + 1, end)
         lines.style |= HAS_MEMBERS | (start > colon + 1) * HAS_SPACES
-        own_path = OFF_PATH if path == OFF_PATH else extend_path(lines, path, key, key_end)
+        own_path: Index = OFF_PATH
+        if path > 0 or (path == 0 and lines.initials[data[key + 1]]):
+            own_path = extend_path(lines, path, key, key_end)
         i = skip_json_value(lines, start, end, own_path, depth)
         if i < 0:
             return -1
@@ -305,6 +318,7 @@ def emit_separator(lines: JsonBlock, separator: Index, style: Index) -> Flag:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def emit_json_result(lines: JsonBlock, column: Index, row: Index, is_raw: Flag) -> Flag:
@@ -313,4 +327,8 @@ def emit_json_result(lines: JsonBlock, column: Index, row: Index, is_raw: Flag) 
         for at in range(4):
             emit_byte(lines, JSON_NULL[at])
         return True
-    return emit(lines, data, i, end) if is_raw else emit_json_string(lines, data, i, end)
+    if is_raw:
+        return emit(lines, data, i, end)
+    if not is_plain_result(lines, column, i, end, NEEDS_NO_ESCAPE):
+        return emit_json_string(lines, data, i, end)
+    return emit_byte(lines, ord('"')) and emit(lines, data, i, end) and emit_byte(lines, ord('"'))

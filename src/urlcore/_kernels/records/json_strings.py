@@ -22,7 +22,7 @@ if not cython.compiled:
     from urlcore._kernels.column.cells import NULL_CELL
     from urlcore._kernels.column.lists import Lists, Strings, string_start
     from urlcore._kernels.records.block import RecordBlock
-    from urlcore._kernels.records.values import Values, mark_value
+    from urlcore._kernels.records.values import Values, listed_values, mark_value, value_span
 
 # Control characters are read as they are, as `json.loads(strict=False)` reads them.
 WITHIN_STRING = cython.declare(ByteSet, byte_set(all_but(b'"\\')))
@@ -128,6 +128,18 @@ def emit_json_string(records: RecordBlock, data: Bytes, i: Index, end: Index) ->
     if not append_json_string(records.out, data, i, end):
         records.is_out_of_memory = True
     return True
+
+
+@cython.cfunc
+def as_json_strings(texts: list[Any]) -> Values:
+    plain, quoted = listed_values(texts), Values(len(texts))
+    for row in range(quoted.count):
+        data, i, end = value_span(plain, row)
+        start = quoted.text.size
+        if not append_json_string(quoted.text, data, i, end):
+            raise MemoryError
+        mark_value(quoted, row, start)
+    return quoted
 
 
 @cython.cfunc

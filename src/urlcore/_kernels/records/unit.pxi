@@ -2,6 +2,7 @@
 
 include "values.py"
 include "block.py"
+include "dialect.py"
 include "delimited.py"
 include "json_strings.py"
 include "json_lines.py"

@@ -5,8 +5,20 @@ from typing import Any
 from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
-    from urlcore._kernels.base.memory import buffer_view, words_view
-    from urlcore._kernels.base.spans import Bytes, Flag, Index, Word, to_bytes, view
+    from urlcore._kernels.base.byte_classes import all_but
+    from urlcore._kernels.base.memory import words_view
+    from urlcore._kernels.base.spans import (
+        Bytes,
+        ByteSet,
+        Flag,
+        Index,
+        Word,
+        byte_set,
+        has,
+        skip_many,
+        to_bytes,
+        view,
+    )
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.bridge.inputs import ABSENT
     from urlcore._kernels.column.cells import NULL_CELL, SIZE_BITS
@@ -20,15 +32,35 @@ NOT_A_STRING_BYTE = cython.declare(cython.const[Index], 0xFF)
 
 @cython.final
 @cython.cclass
+class ValueTest:
+    """A value passes if it starts with a byte of `first` and holds none of `forbidden`.
+
+    Make few of these, since their sets are never freed.
+    """
+
+    first: ByteSet
+    each: ByteSet
+
+    def __init__(self, first: bytes, forbidden: bytes) -> None:
+        self.first, self.each = byte_set(first), byte_set(all_but(forbidden))
+
+
+@cython.final
+@cython.cclass
 class Values:
     """`count` values, which are null until they are put."""
 
     count: Index
     text: ByteVector
     spans: IndexVector  # The start of each value in `text`, and its size or ABSENT.
+    # The last stretch of `text` that was found to have only the bytes of `scan_set`.
+    scan_start: Index
+    scan_stop: Index
+    scan_set: ByteSet
 
     def __init__(self, count: Index) -> None:
         self.count, self.text, self.spans = max(count, 0), ByteVector(), IndexVector()
+        self.scan_start, self.scan_stop = 0, -1
         if not self.spans.reserve(2 * self.count):
             raise MemoryError
         spans = self.spans.data
@@ -51,24 +83,20 @@ class Values:
         if not self.text.append(view(value), 0, len(value)):
             raise MemoryError
         mark_value(self, row, start)
+        self.scan_stop = -1
 
     def rows_where(self, is_null: Flag) -> list[int]:
         spans = self.spans.data
         return [row for row in range(self.count) if (spans[2 * row + 1] == ABSENT) == is_null]
 
-    def rows_holding(self, first: bytes, anywhere: bytes) -> list[int]:
-        """The rows that start with one of the bytes in `first`, or hold one of the others."""
-        table, found = bytearray(256), IndexVector()
-        kinds = buffer_view(table)
-        for byte in first:
-            kinds[byte] = 1
-        for byte in anywhere:
-            kinds[byte] = 3
+    def rows_failing(self, test: ValueTest) -> list[int]:
+        found = IndexVector()
         if not found.reserve(self.count):
             raise MemoryError
         with cython.nogil:
             for row in range(self.count):
-                if holds_kind(self, row, kinds):
+                data, i, end = value_span(self, row)
+                if i < end and not (has(test.first, data[i]) and is_plain(self, i, end, test.each)):
                     found.push(row)
         return [found.data[at] for at in range(found.size)]
 
@@ -110,12 +138,12 @@ def mark_value(values: Values, row: Index, start: Index) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def holds_kind(values: Values, row: Index, kinds: Bytes) -> Flag:
-    data, i, end = value_span(values, row)
-    found: Index = kinds[data[i]] & 1 if i < end else 0
-    for at in range(i, end):
-        found |= kinds[data[at]] & 2
-    return found != 0
+def is_plain(values: Values, i: Index, end: Index, plain: ByteSet) -> Flag:
+    """Whether a value has only those bytes. One scan goes on through many values."""
+    if not (values.scan_start <= i <= values.scan_stop and values.scan_set is plain):
+        values.scan_start, values.scan_set = i, plain
+        values.scan_stop = skip_many(values.text.data, i, values.text.size, plain)
+    return end <= values.scan_stop
 
 
 @cython.cfunc

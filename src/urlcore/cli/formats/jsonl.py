@@ -17,6 +17,8 @@ _decode = json.JSONDecoder(parse_int=float, strict=False).decode
 
 
 class JsonLines(TextTable):
+    _workers_split_rows = True
+
     def add(self, source: Source) -> None:
         job, base = self._job, self._job.arguments.base_column
         keys = job.columns if base is None else [*job.columns, base]

@@ -1,10 +1,5 @@
 """Parquet. Columns pass through Arrow a batch at a time, with no Python object per row."""
 
-import os
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from typing import Any, BinaryIO
 
@@ -24,14 +19,10 @@ from urlcore.cli.formats.parquet_columns import (
     with_replaced,
 )
 from urlcore.cli.formats.parquet_layout import Layout
+from urlcore.cli.formats.parquet_reading import batches, previews, reading, seekable
 from urlcore.cli.messages import BadInput, Failure
 from urlcore.cli.sources import Source, name_of
-from urlcore.files.pipes import is_regular_file
 
-# Dictionary encoding hides how long the rows are, so they are read in small batches.
-_BATCH_ROWS = 8192
-_BATCH_BYTES = 16 << 20
-_CATEGORICAL_BATCH_BYTES = 512 << 20
 _ROW_GROUP_ROWS = 1 << 20
 _ROW_GROUP_BYTES = 32 << 20
 _PARAMS = pa.list_(pa.struct({"name": pa.string(), "value": pa.string()}))
@@ -62,8 +53,8 @@ class Parquet:
             raise BadInput(f"has values that pyarrow cannot write back: {error}") from None
 
     def _add(self, source: Source) -> None:
-        with _seekable(source) as stream:
-            with _reading():
+        with seekable(source) as stream:
+            with reading():
                 file = parquet_types.open_parquet(stream)
             if self._writer is None:
                 self._start(source, file)
@@ -72,7 +63,7 @@ class Parquet:
             parquet_types.refuse_changed_types(file, self._type_options)
             partitions, first_row = self._partition_values(source.name, self._stored.names), 1
             for group in range(file.metadata.num_row_groups):
-                for batch in _batches(file, group):
+                for batch in batches(file, group):
                     batch = batch if self._stored == batch.schema else batch.cast(self._stored)
                     batch = _with_constants(batch, partitions)
                     self._keep(self._with_results(source, batch, first_row))
@@ -89,7 +80,8 @@ class Parquet:
         options = self._type_options = parquet_types.type_options(first)
         stored, layout = first.schema_arrow, Layout(options)
         layout.include(first)
-        for file in self._other_files(source):
+        files = self._job.arguments.files
+        for file in previews(path for path in files if name_of(path) != source.name):
             layout.include(file)
             stored = parquet_types.widened(stored, file.schema_arrow, options) if file else stored
         self._stored, self._key_values = stored, parquet_metadata.plain_key_values(first)
@@ -103,17 +95,6 @@ class Parquet:
         urls = [dotted(no_rows.schema, path) for path in self._paths[: len(self._job.columns)]]
         options = layout.options(self._schema, urls[0], urls if self._job.arguments.replace else [])
         self._writer = pq.ParquetWriter(self._output, self._schema, **options)
-
-    def _other_files(self, first: Source) -> Iterator[pq.ParquetFile | None]:
-        """None stands for an input that cannot be read yet. A fault is reported in its turn."""
-        for path in self._job.arguments.files:
-            if name_of(path) != first.name:
-                with ExitStack() as stack:
-                    file = None
-                    with suppress(pa.ArrowException, OSError, UnicodeError):
-                        if os.path.isfile(path):
-                            file = parquet_types.open_parquet(stack.enter_context(open(path, "rb")))
-                    yield file
 
     def _join(self, source: Source, file: pq.ParquetFile) -> None:
         """Check that a later input has the same columns, and add its key-values."""
@@ -189,53 +170,6 @@ class Parquet:
             self._writer.write_table(pa.Table.from_batches(self._row_group, self._schema))
         self._row_group = []
         self._group_rows = self._group_bytes = 0
-
-
-@contextmanager
-def _seekable(source: Source) -> Iterator[Any]:
-    """Parquet is read from its end, so a pipe or a compressed file is first copied to disk."""
-    if is_regular_file(source.file) and getattr(source.stream, "raw", None) is source.file:
-        yield source.stream
-        return
-    with tempfile.TemporaryFile(buffering=0) as copy:
-        while data := source.stream.read(1 << 20):
-            try:
-                shutil.copyfileobj(pa.BufferReader(data), copy)
-            except OSError as error:
-                raise BadInput(
-                    f"cannot be copied to {tempfile.gettempdir()}: {error.strerror};"
-                    " set TMPDIR to a folder with more room"
-                ) from None
-        yield copy
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise BadInput(f"cannot be read as Parquet: {str(error).strip()}") from None
-
-
-def _batches(file: pq.ParquetFile, index: int) -> Iterator[pa.RecordBatch]:
-    with _reading():
-        group = file.metadata.row_group(index)
-        size, most = _BATCH_BYTES, _BATCH_ROWS
-        if _has_large_categories(group, file.schema_arrow):
-            size, most = _CATEGORICAL_BATCH_BYTES, _ROW_GROUP_ROWS
-        rows = min(max(size * group.num_rows // max(group.total_byte_size, 1), 1), most)
-        yield from file.iter_batches(rows, row_groups=[index], use_threads=False)
-
-
-def _has_large_categories(group: pq.RowGroupMetaData, schema: pa.Schema) -> bool:
-    """Every batch of a categorical column carries all its categories, so batches must be few."""
-    coded = tuple(f"{field.name}." for field in schema if "dictionary<" in str(field.type))
-    return any(
-        f"{column.path_in_schema}.".startswith(coded) and column.total_uncompressed_size > 1 << 18
-        for column in map(group.column, range(group.num_columns if coded else 0))
-    )
 
 
 def _whole(column: Any) -> pa.Array:

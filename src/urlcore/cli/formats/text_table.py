@@ -22,6 +22,7 @@ class _Batch(NamedTuple):
 
 class TextTable(ABC):
     _delimiter: str | None = None  # Between the cells that are written.
+    _workers_split_rows = False
 
     def __init__(self, job: Conversion, output: BinaryIO) -> None:
         self._job = job
@@ -65,7 +66,8 @@ class TextTable(ABC):
             text = None if job.arguments.unique else self._written(records, results, None)
             return _Batch(records, urls, bases, results, text)
 
-        for batch in in_order(work, pieces, source.workers(job.arguments.threads)):
+        workers = source.workers(job.arguments.threads, caller_waits=self._workers_split_rows)
+        for batch in in_order(work, pieces, workers):
             yield batch.records
             first_line += self._tally(source, batch, first_line)
             text = batch.text
