@@ -20,18 +20,15 @@ def test_command_examples(command, output):
     assert crawler(*shlex.split(command), cwd=ROOT).stdout == output
 
 
-@pytest.mark.parametrize("page", ["crawler-api.md", "crawler-store.md"])
-def test_python_examples(page, monkeypatch, tmp_path):
+def test_python_examples(monkeypatch, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(ROOT / "docs/crawler-api.md"), False, encoding="utf-8")
     assert attempted and not failed
 
 
 def test_the_settings_example(tmp_path):
-    [settings] = re.findall(
-        r"```toml\n([^`]*)```", (ROOT / "docs/crawler-ci.md").read_text("utf-8")
-    )
+    [settings] = re.findall(r"```toml\n([^`]*)```", (ROOT / "docs/crawler.md").read_text("utf-8"))
     (tmp_path / "crawler.toml").write_text(settings)
     done = crawler("check", ROOT / "examples/site", cwd=tmp_path)
     assert (done.returncode, "1 left out: excluded" in done.stdout) == (0, True)
