@@ -6,7 +6,7 @@ import pytest
 
 import urlcore
 from benchmarks.ratios import Target
-from benchmarks.urls import MILLION, arrow_rows
+from benchmarks.urls import MILLION, arrow_rows, rows
 
 pyarrow = pytest.importorskip("pyarrow")
 WORKLOADS = ["clean", "web", "messy"]
@@ -42,6 +42,18 @@ def test_beside_plain_arrow(measure, name, who):
     call = urlcore.fingerprint if who == "fingerprint" else urlcore.canonicalize
     run = functools.partial(call, column, threads=1, errors="null", **OPTIONS.get(who, {}))
     measure(f"columns and options, {name}", who, run, items=MILLION, unit="ns/URL", rounds=3)
+
+
+@pytest.mark.parametrize("who", ["whole", "in chunks"])
+def test_views_that_share_their_buffers(measure, who):
+    """Each chunk has all the buffers of the whole array."""
+    column = pyarrow.array(rows("web"), pyarrow.string_view())
+    targets = []
+    if who == "in chunks":
+        column = pyarrow.chunked_array([column[i : i + 1024] for i in range(0, MILLION, 1024)])
+        targets = [Target("whole", within=3)]
+    run = functools.partial(urlcore.canonicalize, column, threads=1, errors="null")
+    measure("string views, web", who, run, items=MILLION, unit="ns/URL", targets=targets, rounds=4)
 
 
 @pytest.mark.parametrize("millions", [1, 10])

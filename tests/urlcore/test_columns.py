@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import numpy
 import pandas
@@ -281,7 +282,9 @@ def test_ctrl_c_stops_a_call_that_would_take_minutes(core, threads):
         timer.start()
         core.fingerprint(column, threads=threads)
     timer.join()
-    assert not [thread for thread in threading.enumerate() if thread.name == "urlcore"]
+    used = time.process_time()
+    time.sleep(0.3)
+    assert time.process_time() - used < 0.15, "a thread is still at work"
 
 
 @pytest.mark.slow

@@ -13,12 +13,14 @@ import pyarrow
 
 from urlcore._backend import core
 
-STRING, LARGE, VIEW = pyarrow.string(), pyarrow.large_string(), pyarrow.string_view()
-ENTRY_WIDTHS = {STRING.id: 4, LARGE.id: 8, VIEW.id: 16}
-TEXT_TYPES = {4: STRING, 8: LARGE, 16: VIEW}
+VIEW = pyarrow.string_view()
+# By the width of an offset or a view.
+TEXT_TYPES = {4: pyarrow.string(), 8: pyarrow.large_string(), 16: VIEW}
 MAX_NARROW_OFFSET = 2**31 - 1
 # A guess is made this much too large. Memory that is never written to costs nothing.
 MARGIN = 1.5
+# Rows that have outgrown one guess may go on growing, so the next has this much more to spare.
+REGROWTH = 8
 # Data up to this size is copied at the end, if that frees most of its buffer.
 TRIMMED_BYTES = 32 << 20
 NO_DATA = pyarrow.allocate_buffer(0)
@@ -42,15 +44,8 @@ class Write:
 
 
 def guess(size: int, to_come: float) -> int:
-    """Room for `size` and for `to_come` times as much again, within reason."""
+    """Room for `size` bytes and for `to_come` times as much again, within reason."""
     return size + min(int(MARGIN * to_come * size), max(MAX_NARROW_OFFSET, 8 * size))
-
-
-def moved(buffer: Any, used: int, capacity: int) -> Any:
-    larger = pyarrow.allocate_buffer(capacity)
-    if used:
-        memoryview(larger)[:used] = memoryview(buffer)[:used]
-    return larger
 
 
 class Builder:
@@ -73,34 +68,45 @@ class Builder:
         Its writing is added to `out`, for any thread to do, unless it is the only batch.
         """
         rows, size, nulls = self.rows + tally[0], self.size + tally[1], tally[2]
-        is_only = not to_come and self.row_capacity < 0
-        if rows > self.row_capacity:
-            self.reserve_rows(self.all_rows or guess(rows, to_come))
-        if self.has_data and size > self.capacity:
-            self.finish_writes()
-            self.capacity = guess(size, to_come)
-            self.data = moved(self.data, self.size, self.capacity)
+        is_first = self.row_capacity < 0
+        if is_first:
+            self.allocate(rows, size, to_come)
+        elif rows > self.row_capacity or (self.has_data and size > self.capacity):
+            self.grow(rows, size, to_come)
         if size > MAX_NARROW_OFFSET:
             self.widen()
         where = self.validity, self.entries, self.width, self.rows, self.data, self.size, nulls > 0
         self.rows, self.size, self.nulls = rows, size, self.nulls + nulls
-        if is_only:
+        if is_first and not to_come:
             column.write_arrow(*where)
         else:
             out.append(Write(column, where))
             self.writes = [write for write in self.writes if write.where] + out[-1:]
 
+    def allocate(self, rows: int, size: int, to_come: float) -> None:
+        """Replace each buffer that is too small for that many rows and bytes."""
+        if rows > self.row_capacity:
+            self.row_capacity = self.all_rows or guess(self.width * rows, to_come) // self.width
+            self.validity = pyarrow.allocate_buffer((self.row_capacity + 7) // 8)
+            self.entries = pyarrow.allocate_buffer(self.width * (self.row_capacity + 1))
+        if self.has_data and size > self.capacity:
+            self.capacity = guess(size, to_come) if to_come else size
+            self.data = pyarrow.allocate_buffer(self.capacity)
+
+    def grow(self, rows: int, size: int, to_come: float) -> None:
+        self.finish_writes()
+        before = self.validity, self.entries, self.data
+        self.allocate(rows, size, REGROWTH * to_come)
+        after = self.validity, self.entries, self.data
+        used = (self.rows + 7) // 8, self.width * (self.rows + 1), self.size
+        for old, new, count in zip(before, after, used, strict=True):
+            if new is not old:
+                memoryview(new)[:count] = memoryview(old)[:count]
+
     def finish_writes(self) -> None:
         """Other threads may still be writing to a buffer that is about to be copied."""
         for write in self.writes:
             write()
-
-    def reserve_rows(self, rows: int) -> None:
-        self.finish_writes()
-        used = 0 if self.row_capacity < 0 else min(self.width * (self.rows + 1), self.entries.size)
-        self.entries = moved(self.entries, used, self.width * (rows + 1))
-        self.validity = moved(self.validity, (self.rows + 7) // 8, (rows + 7) // 8)
-        self.row_capacity = rows
 
     def widen(self) -> None:
         """Change 32-bit offsets to 64-bit ones."""
@@ -142,5 +148,7 @@ class Builder:
 
 def trimmed(buffer: Any, size: int) -> Any:
     if size <= TRIMMED_BYTES and buffer.size > 2 * size:
-        return moved(buffer, size, size)
+        copy = pyarrow.allocate_buffer(size)
+        memoryview(copy)[:] = memoryview(buffer)[:size]
+        return copy
     return buffer.slice(0, size)

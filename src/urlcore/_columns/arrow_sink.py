@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow
 
-from urlcore._columns.arrow_builder import ENTRY_WIDTHS, TEXT_TYPES, Builder, Write
+from urlcore._columns.arrow_builder import TEXT_TYPES, Builder, Write
 from urlcore._parts import ColumnType, ListOf
 
 # `Texts` or `Lists`, and its tally: the rows, their size, the nulls and the changed rows.
@@ -23,20 +23,21 @@ class TextChunk:
     def __init__(self, given: Any, width: int, keeps_rows: bool) -> None:
         self.given: Any = given if keeps_rows and given.type == TEXT_TYPES[width] else None
         self.held: list[Piece] = []  # While no row has changed, nothing is written.
+        self.nulls = 0  # In those.
         self.builders = [Builder(width, True, len(given))]
 
     def add(self, piece: Piece, done: int, left: int, writes: list[Write]) -> None:
         """This is the chunk's batch number `done`, counted from 1, and `left` are to come."""
-        self.held.append(piece)
-        is_unchanged = self.given is not None and not piece[1][3]
-        if is_unchanged and (
-            left or sum([one[2] for _, one in self.held]) == self.given.null_count
-        ):
-            return
-        self.given = None
-        for number, (texts, tally) in enumerate(self.held, done - len(self.held) + 1):
-            self.builders[0].place(texts, tally, (done + left - number) / number, writes)
-        self.held = []
+        if self.given is not None:
+            self.nulls += piece[1][2]
+            if not piece[1][3] and (left or self.nulls == self.given.null_count):
+                self.held.append(piece)
+                return
+            self.given = None
+            for number, earlier in enumerate(self.held, 1):
+                self.builders[0].place(*earlier, (done + left - number) / number, writes)
+            self.held = []
+        self.builders[0].place(*piece, left / done, writes)
 
     def array(self) -> Any:
         if self.given is None:
@@ -64,24 +65,22 @@ class ListChunk:
         return self.builders[0].lists(items)
 
 
+def chunk_result(
+    given: Any, width: int, kind: ColumnType, keeps_rows: bool
+) -> TextChunk | ListChunk:
+    """`width` is that of the offsets or views that its strings are to have."""
+    if isinstance(kind, ListOf):
+        return ListChunk(len(given), width, kind.record)
+    return TextChunk(given, width, keeps_rows)
+
+
 class ArrowSink:
-    """`starts` has each chunk's first row, and `text_type` is the layout of the strings."""
+    """Hands each batch to its chunk, in order. `starts` has each chunk's first row."""
 
     def __init__(
-        self,
-        chunks: list[Any],
-        starts: list[int],
-        batches: list[range],
-        text_type: Any,
-        kind: ColumnType,
-        keeps_rows: bool,
+        self, chunks: list[TextChunk | ListChunk], starts: list[int], batches: list[range]
     ) -> None:
-        width = ENTRY_WIDTHS[text_type.id]
-        self.chunks: list[TextChunk] | list[ListChunk]
-        if isinstance(kind, ListOf):
-            self.chunks = [ListChunk(len(chunk), width, kind.record) for chunk in chunks]
-        else:
-            self.chunks = [TextChunk(chunk, width, keeps_rows) for chunk in chunks]
+        self.chunks = chunks
         self.starts = starts
         self.batches = batches
         self.lock = allocate_lock()

@@ -10,18 +10,18 @@ import pyarrow
 
 from urlcore._arrow_binary import checked_binary
 from urlcore._backend import core
-from urlcore._columns.arrow_builder import ENTRY_WIDTHS, LARGE, STRING, VIEW
-from urlcore._columns.arrow_sink import ArrowSink
+from urlcore._columns.arrow_sink import ArrowSink, chunk_result
 from urlcore._columns.column import Sink, cut
 from urlcore._parts import ColumnType
 
-RESULT_TYPES = {
-    STRING.id: STRING,
-    LARGE.id: LARGE,
-    VIEW.id: VIEW,
-    pyarrow.binary().id: STRING,
-    pyarrow.large_binary().id: LARGE,
-    pyarrow.binary_view().id: VIEW,
+# For each type that the kernels read: the width of an offset or a view, and whether it is binary.
+LAYOUTS = {
+    pyarrow.string().id: (4, False),
+    pyarrow.large_string().id: (8, False),
+    pyarrow.string_view().id: (16, False),
+    pyarrow.binary().id: (4, True),
+    pyarrow.large_binary().id: (8, True),
+    pyarrow.binary_view().id: (16, True),
 }
 CODED, PORT = pyarrow.DictionaryType, pyarrow.int32()
 
@@ -34,21 +34,23 @@ class ArrowStorage:
     """Results are a list of arrays, one for each of `chunks`."""
 
     def __init__(self, array: Any) -> None:
-        single = isinstance(array, pyarrow.Array)
-        self.chunks = [array] if single else array.chunks or [pyarrow.nulls(0, array.type)]
         kind = array.type
-        given = (kind.value_type if isinstance(kind, CODED) else kind).id
-        if given not in RESULT_TYPES and array.null_count < len(array):
+        chunks = [array] if isinstance(array, pyarrow.Array) else array.chunks
+        self.chunks = chunks or [pyarrow.nulls(0, kind)]
+        self.is_split = len(chunks) > 1
+        self.size = len(array)
+        self.starts = [0, *accumulate(map(len, chunks))] if self.is_split else [0, self.size]
+        self.is_readable = kind.id in LAYOUTS  # Else it is coded, or holds only nulls.
+        layout = LAYOUTS.get((kind.value_type if isinstance(kind, CODED) else kind).id)
+        if layout is None and array.null_count < self.size:
             raise TypeError(f"expected a column of strings or binaries, not of {kind}")
-        self.type = RESULT_TYPES.get(given, STRING)
-        self.is_binary = given != self.type.id
-        self.is_readable = kind.id in RESULT_TYPES  # Else it is coded, or holds only nulls.
-        self.starts = [0, *accumulate(map(len, self.chunks))]
-        self.size = self.starts[-1]
+        self.width, self.is_binary = layout or (4, False)
         self.dictionaries: dict[tuple[int, ...], Any] = {}
         self.last_reader: tuple[int, Any] = (-1, None)
 
     def batches(self) -> list[range]:
+        if not self.is_split:
+            return cut(0, self.size)
         return list(chain(*map(cut, self.starts, self.starts[1:])))
 
     def measure(self, grains: core.Grains) -> None:
@@ -73,10 +75,10 @@ class ArrowStorage:
         return sizes.tolist()  # type: ignore[no-any-return]
 
     def reader_of(self, array: Any) -> core.ArrowChunk:
-        return core.ArrowChunk(array, ENTRY_WIDTHS[RESULT_TYPES[array.type.id].id], self.is_binary)
+        return core.ArrowChunk(array, LAYOUTS[array.type.id][0], self.is_binary)
 
     def rows(self, batch: range) -> core.Rows:
-        number = bisect_right(self.starts, batch.start) - 1
+        number = bisect_right(self.starts, batch.start) - 1 if self.is_split else 0
         if batch.stop > self.starts[number + 1] or not self.is_readable:
             return self.reader_of(self.gathered(batch)).rows(0, len(batch))
         last = self.last_reader
@@ -101,7 +103,7 @@ class ArrowStorage:
         if self.is_readable:
             return array
         if array.null_count == len(array):
-            return pyarrow.nulls(len(array), STRING)
+            return pyarrow.nulls(len(array), pyarrow.string())
         return self.dictionary_of(array).take(array.indices)
 
     def dictionary_of(self, array: Any) -> Any:
@@ -114,7 +116,13 @@ class ArrowStorage:
         return self.dictionaries[key]
 
     def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> Sink:
-        return ArrowSink(self.chunks, self.starts, batches, self.type, kind, keeps_rows)
+        results = [chunk_result(chunk, self.width, kind, keeps_rows) for chunk in self.chunks]
+        return ArrowSink(results, self.starts, batches)
+
+    def result(self, kind: ColumnType, column: Any, keeps_rows: bool) -> list[Any]:
+        result = chunk_result(self.chunks[0], self.width, kind, keeps_rows)
+        result.add((column, column.tally()), 1, 0, [])
+        return [result.array()]
 
     def ports(self, digits: list[Any]) -> list[Any]:
         return [

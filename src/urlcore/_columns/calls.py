@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 from urlcore._backend import core
@@ -28,7 +28,7 @@ def apply(
             from urlcore._columns.polars_expression import mapped
 
             return mapped(partial(apply, emitter, rules), shape, given)
-    model, inputs = open_inputs(given)
+    model, inputs = open_inputs(given, emitter.has_long_rows())
     if shape.numbers:
         values, missing = write_numbers(emitter, rules, model, inputs)
         if 1 not in missing:
@@ -38,7 +38,7 @@ def apply(
         return model.numbers(values, numpy.frombuffer(missing, bool))
     if shape.record:
         return model.table(shape, write_columns(emitter, rules, model, inputs, missing))
-    (kind,) = shape.column_types()
+    (kind,) = emitter.column_types()
     if model.is_coded and kind == TEXT and sum(isinstance(one, Column) for one in inputs) == 1:
         name = next(name for name, value in given.items() if not is_one_value(value))
         lenient = core.Rules(rules.given()._replace(errors="null"))
@@ -49,13 +49,13 @@ def apply(
     return model.lists(kind, result) if isinstance(kind, ListOf) else model.texts(result)
 
 
-def open_inputs(given: dict[str, Any]) -> tuple[Column, list[Any]]:
+def open_inputs(given: dict[str, Any], has_long_rows: bool = False) -> tuple[Column, list[Any]]:
     """The first column, and all the inputs, with each column opened and checked against it."""
     inputs = []
     columns: dict[str, Column] = {}
     for name, value in given.items():
         if type(value) in KINDS or not (value is None or is_one_value(value)):
-            value = columns[name] = open_column(value)
+            value = columns[name] = open_column(value, has_long_rows and not inputs)
         inputs.append(value)
     if len(columns) > 1:
         check_alignment(columns)
@@ -79,41 +79,40 @@ def check_alignment(columns: dict[str, Column]) -> None:
 
 
 def plan_for(emitter: core.Emitter, rules: core.Rules, model: Column, inputs: list[Any]) -> Plan:
-    threads = rules.given().threads
     if emitter.has_long_rows():
-        return plan_by_bytes(model.storage, threads, None if inputs[0] is model else inputs[0])
-    return plan_by_rows(model.storage, threads)
+        return plan_by_bytes(model.storage, rules, None if inputs[0] is model else inputs[0])
+    return plan_by_rows(model.storage, rules)
 
 
-def run_batches(
-    work: Callable[[core.Batch, range], None], rules: core.Rules, inputs: list[Any], plan: Plan
-) -> None:
-    def run(rows: range) -> None:
-        given = [one.storage.rows(rows) if isinstance(one, Column) else one for one in inputs]
-        work(core.Batch(rules, rows.start, len(rows), given), rows)
-
-    share(run, *plan)
+def batch_of(rules: core.Rules, inputs: list[Any], rows: range, missing: Any = None) -> core.Batch:
+    given = [one.storage.rows(rows) if isinstance(one, Column) else one for one in inputs]
+    batch = core.Batch(rules, rows.start, len(rows), given)
+    if missing is not None:
+        batch.note_missing(missing)
+    return batch
 
 
 def write_columns(
     emitter: core.Emitter, rules: core.Rules, model: Column, inputs: list[Any], missing: Any
 ) -> list[Any]:
     """Each column of the result, held as the model's rows are."""
-    storage, shape = model.storage, emitter.shape()
-    plan = plan_for(emitter, rules, model, inputs)
+    storage, kinds = model.storage, emitter.column_types()
+    batches, threads = plan_for(emitter, rules, model, inputs)
     # Only the first input's rows can be handed on as they are, and only to a single column.
-    keeps_rows = not shape.record and inputs[0] is model
-    kinds = shape.column_types()
-    sinks = [storage.sink(kind, plan[0], keeps_rows) for kind in kinds]
+    keeps_rows = inputs[0] is model and not emitter.shape().record
+    if len(batches) == 1 and not storage.is_split:  # There is nothing to put in order.
+        columns = emitter.texts(batch_of(rules, inputs, batches[0], missing))
+        results = list(map(storage.result, kinds, columns, repeat(keeps_rows)))
+    else:
+        sinks = [storage.sink(kind, batches, keeps_rows) for kind in kinds]
 
-    def keep(batch: core.Batch, rows: range) -> None:
-        if missing is not None:
-            batch.note_missing(missing)
-        for sink, column in zip(sinks, emitter.texts(batch), strict=True):
-            sink.put(rows, column)
+        def keep(rows: range) -> None:
+            columns = emitter.texts(batch_of(rules, inputs, rows, missing))
+            for sink, column in zip(sinks, columns, strict=True):
+                sink.put(rows, column)
 
-    run_batches(keep, rules, inputs, plan)
-    results = [sink.result() for sink in sinks]
+        share(keep, batches, threads)
+        results = [sink.result() for sink in sinks]
     if PORT in kinds:
         results[kinds.index(PORT)] = storage.ports(results[kinds.index(PORT)])
     return results
@@ -127,8 +126,10 @@ def write_numbers(
 
     values = numpy.zeros(model.storage.size, emitter.shape().numbers)
     missing = bytearray(b"\1") * model.storage.size
-    plan = plan_for(emitter, rules, model, inputs)
-    run_batches(lambda batch, _: emitter.write_numbers(batch, values, missing), rules, inputs, plan)
+    share(
+        lambda rows: emitter.write_numbers(batch_of(rules, inputs, rows), values, missing),
+        *plan_for(emitter, rules, model, inputs),
+    )
     return values, missing
 
 

@@ -25,6 +25,7 @@ class Storage(Protocol):
     """Rows held as Python objects or as Arrow memory. Results come back held the same way."""
 
     size: int
+    is_split: bool  # Whether it has several chunks.
 
     def batches(self) -> list[range]: ...
 
@@ -35,6 +36,9 @@ class Storage(Protocol):
 
     def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> Sink:
         """If it `keeps_rows`, the results are made from these rows, and may be these rows."""
+
+    def result(self, kind: ColumnType, column: Any, keeps_rows: bool) -> Any:
+        """What a sink would give, if all the rows are one batch and are not split."""
 
     def ports(self, digits: Any) -> Any: ...
 
@@ -48,6 +52,8 @@ def cut(start: int, stop: int) -> list[range]:
 
 class ObjectStorage:
     """`take(start, stop)` gives a new list of those rows."""
+
+    is_split = False
 
     def __init__(self, size: int, take: Callable[[int, int], list[Any]]) -> None:
         self.size = size
@@ -82,6 +88,9 @@ class ObjectStorage:
     def sink(self, kind: ColumnType, batches: list[range], keeps_rows: bool) -> ListSink:
         return ListSink(self.size, kind)
 
+    def result(self, kind: ColumnType, column: Any, keeps_rows: bool) -> Any:
+        return column.to_list(kind.record) if isinstance(kind, ListOf) else column.to_list()
+
     def ports(self, digits: list[str | None]) -> list[int | None]:
         return port_numbers(digits)
 
@@ -111,6 +120,11 @@ class Column:
     def __init__(self, source: Any) -> None:
         self.source = source
         self.storage = ObjectStorage.of(source if type(source) in (list, tuple) else list(source))
+
+    @classmethod
+    def of_long_rows(cls, source: Any) -> Column:
+        """For rows that may be whole pages, so that even a few are worth reading in place."""
+        return cls(source)
 
     def map_categories(self, convert: Callable[[Any], Any]) -> Any:
         """The coded column with each category converted just once.

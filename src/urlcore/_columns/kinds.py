@@ -45,8 +45,8 @@ def kind_of(source: object) -> type[Column]:
     return Column
 
 
-def open_column(source: object) -> Column:
+def open_column(source: object, has_long_rows: bool = False) -> Column:
     kind = KINDS.get(type(source))
     if kind is None:
         kind = KINDS[type(source)] = kind_of(source)
-    return kind(source)
+    return kind.of_long_rows(source) if has_long_rows else kind(source)

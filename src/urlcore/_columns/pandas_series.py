@@ -90,10 +90,12 @@ class PandasColumn(Column):
         return self.shaped(pandas.arrays.IntegerArray(values, mask))
 
     def table(self, shape: Shape, columns: list[Any]) -> Any:
-        index = pandas.RangeIndex(len(self.source)) if self.labels is None else self.labels
+        index = self.labels
         # In a DataFrame, only a Series keeps the type object.
         arrays = [
-            pandas.Series(array, index, object, copy=False) if array.dtype == object else array
+            pandas.Series(array, index, object, copy=False)
+            if isinstance(array, numpy.ndarray)
+            else array
             for array in map(self.array, shape.column_types(), columns)
         ]
         named = dict(zip(shape.record._fields, arrays, strict=True))

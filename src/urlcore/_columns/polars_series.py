@@ -12,9 +12,8 @@ from urlcore._columns.column import Column, ObjectStorage
 from urlcore._parts import PORT, TEXT, ColumnType, ListOf, Shape
 
 HAS_ARROW = find_spec("pyarrow") is not None and hasattr(polars.Series, "__arrow_c_stream__")
-# Up to here, lists cost less than the handover to Arrow and back does.
+# Up to this many URLs, lists cost less than the handover to Arrow and back does.
 FEW_ROWS = 100
-FEW_BYTES = 16384
 
 
 @lru_cache(maxsize=64)
@@ -32,7 +31,7 @@ def table_schema(shape: Shape) -> dict[str, Any]:
 
 
 class PolarsColumn(Column):
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, has_long_rows: bool = False) -> None:
         self.source = source
         dtype, size = source.dtype, len(source)
         self.is_categorical = False
@@ -41,7 +40,7 @@ class PolarsColumn(Column):
             if not self.is_categorical and source.null_count() < size:
                 raise TypeError(f"expected a column of strings or binaries, not of {dtype}")
             source = source.cast(polars.String)
-        if size <= FEW_ROWS and source.estimated_size() <= FEW_BYTES:
+        if size <= FEW_ROWS and not has_long_rows:
             self.storage = ObjectStorage.of(source.to_list())
         elif HAS_ARROW:
             import pyarrow
@@ -52,13 +51,17 @@ class PolarsColumn(Column):
         else:
             self.storage = ObjectStorage(size, lambda i, end: source[i:end].to_list())
 
+    @classmethod
+    def of_long_rows(cls, source: Any) -> Column:
+        return cls(source, has_long_rows=True)
+
     def series(self, name: str, kind: ColumnType, result: Any) -> Any:
         if isinstance(self.storage, ObjectStorage):
             if isinstance(kind, ListOf):  # A frame is built at once, and a Series row by row.
                 rows = [(row,) for row in result]
                 frame = polars.DataFrame(rows, {"lists": polars_type(kind)}, orient="row")
                 return frame.to_series().alias(name)
-            return polars.Series(name, result, polars_type(kind))
+            return polars.Series(name, result, polars.String)
         import pyarrow
 
         return polars.Series(ArrowStream(pyarrow.chunked_array(result))).alias(name)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+from _thread import LockType, allocate_lock, start_new_thread
 from collections.abc import Callable, Sequence
-from threading import Thread
 from typing import Any, TypeVar
 
 Job = TypeVar("Job")
@@ -20,6 +20,24 @@ def usable_cores() -> int:
 def share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
     """The results in order. Of several errors, the earliest job's is raised."""
     return list(map(work, jobs)) if threads == 1 else _share(work, jobs, threads)
+
+
+def _start(work: Callable[[], None]) -> LockType:
+    """Run `work` in a new thread. The lock is held until it is done.
+
+    `threading.Thread.start` would wait until the thread runs, which is much of a short call.
+    """
+    is_busy = allocate_lock()
+
+    def run() -> None:
+        try:
+            work()
+        finally:
+            is_busy.release()
+
+    is_busy.acquire()
+    start_new_thread(run, ())
+    return is_busy
 
 
 def _share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
@@ -40,14 +58,12 @@ def _share(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> 
     helpers = []
     try:
         for _ in range(threads - 1):
-            thread = Thread(target=drain, name="urlcore")
-            thread.start()
-            helpers.append(thread)
+            helpers.append(_start(drain))
         drain()
     except BaseException as error:
         errors[-1] = error
-    for thread in helpers:
-        thread.join()
+    for is_busy in helpers:
+        is_busy.acquire()
     if errors:
         try:
             raise errors[min(errors)]

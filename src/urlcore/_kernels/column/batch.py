@@ -24,6 +24,7 @@ if not cython.compiled:
     from urlcore._kernels.bridge.parser_pool import borrow_parser
     from urlcore._kernels.column.reader import (
         Rows,
+        holds_objects,
         is_padded_row,
         object_rows,
         row_text,
@@ -113,7 +114,7 @@ def batch_error(batch: Batch, row: Index) -> InvalidURL:
 
 @cython.cfunc
 def row_value(rows: Rows, row: Index) -> object:
-    if rows.values is not None:
+    if holds_objects(rows):
         return rows.values[row]
     data, size = row_text(rows, row)
     return to_bytes(data, 0, size) if size >= 0 else "<an offset outside the array>"

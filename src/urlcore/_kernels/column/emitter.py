@@ -55,6 +55,9 @@ class Emitter:
     def shape(self) -> Shape:
         return self.result_shape  # type: ignore[no-any-return]
 
+    def column_types(self) -> tuple[Any, ...]:
+        return self.types
+
     def has_long_rows(self) -> bool:
         return self.cuts_by_bytes
 

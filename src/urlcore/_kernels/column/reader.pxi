@@ -223,6 +223,10 @@ cdef inline (Bytes, Index) row_text(Rows rows, Index row) noexcept nogil:
     return checked_text(rows.data, rows.data_size, start, end)
 
 
+cdef inline Flag holds_objects(Rows rows) noexcept nogil:
+    return rows.layout == OBJECT_LIST
+
+
 cdef inline Flag is_binary_row(Rows rows, Index row) noexcept nogil:
     if rows.layout == OBJECT_LIST:
         return is_exact_bytes(item_at(rows.values, row))

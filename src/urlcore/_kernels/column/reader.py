@@ -66,6 +66,11 @@ def row_text(rows: Rows, row: Index) -> tuple[Bytes, Index]:
     return b"", ABSENT if value is None else NOT_TEXT
 
 
+def holds_objects(rows: Rows) -> Flag:
+    """Whether the rows are in `values`. Compiled, Arrow rows are not."""
+    return True
+
+
 def is_binary_row(rows: Rows, row: Index) -> Flag:
     """Whether the row is `bytes` or an Arrow binary. Even an Arrow string may be invalid UTF-8."""
     return rows.is_binary and type(rows.values[row]) is bytes

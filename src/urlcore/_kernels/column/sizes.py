@@ -6,7 +6,13 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.spans import Flag, Index
-    from urlcore._kernels.column.reader import ArrowChunk, Rows, row_text, stored_size
+    from urlcore._kernels.column.reader import (
+        ArrowChunk,
+        Rows,
+        holds_objects,
+        row_text,
+        stored_size,
+    )
 
 # Work on fewer bytes takes less time than handing the GIL over, or than starting a thread.
 QUICK_BYTES = cython.declare(cython.const[Index], 16384)
@@ -94,6 +100,6 @@ def is_little_work(values: list[Any]) -> Flag:
 @cython.cfunc
 def is_long_row(rows: Rows) -> Flag:
     """Whether the first row is worth releasing the GIL for."""
-    if rows.values is not None:
+    if holds_objects(rows):
         return object_size(rows.values[0]) > QUICK_BYTES
     return row_text(rows, 0)[1] > QUICK_BYTES
