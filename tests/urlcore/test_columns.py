@@ -178,6 +178,8 @@ def test_a_shared_dictionary_is_not_copied_for_each_chunk(core):
     values = pyarrow.array([f"/./{number}" for number in range(50_000)])
     chunks = [pyarrow.DictionaryArray.from_arrays([number], values) for number in range(50)]
     pool = pyarrow.default_memory_pool()
+    if not hasattr(pool, "total_bytes_allocated"):
+        pytest.skip("this pyarrow does not count its allocations")
     before = pool.total_bytes_allocated()
     assert plain(core.canonicalize(pyarrow.chunked_array(chunks))) == [f"/{n}" for n in range(50)]
     assert pool.total_bytes_allocated() - before < 2 * values.nbytes

@@ -43,6 +43,16 @@ def test_every_kind_of_column_holds_lists_of_structs(core, make):
     table = core.parts(make(["/?a=1&é", None, "/"]), fields=["params", "path"])
     fields = [{"name": "a", "value": "1"}, {"name": "é", "value": ""}]
     assert plain_table(table) == {"params": [fields, None, []], "path": ["/", None, "/"]}
+    for rows in ([], [None], ["/"], [None, "/", "/?a=1&é"]):
+        expected = [{None: None, "/": []}.get(row, fields) for row in rows]
+        assert plain_table(core.parts(make(rows), fields=["params"])) == {"params": expected}
+
+
+@pytest.mark.parametrize("rows", [[], [None], ["/"], [None, "/", "/?a"]])
+def test_the_polars_type_does_not_depend_on_the_values(core, rows):
+    table = core.parts(polars.Series(rows, dtype=polars.String), fields=["params", "port"])
+    field = polars.Struct({"name": polars.String, "value": polars.String})
+    assert table.schema == {"params": polars.List(field), "port": polars.Int32}
 
 
 def test_lists_of_one_length_stay_lists_in_numpy(core):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy
 import pyarrow
 
+from urlcore._columns.arrow_builder import MAX_NARROW_OFFSET
 from urlcore._columns.arrow_storage import CODED, ArrowStorage
 from urlcore._columns.column import Column
 from urlcore._parts import ListOf, Shape
@@ -47,6 +48,13 @@ class ArrowColumn(Column):
 
     def lists(self, kind: ListOf, result: list[Any]) -> Any:
         return self.shaped(result)
+
+    def narrow_lists(self, result: list[Any]) -> Any:
+        """With 32-bit offsets where they fit, since pandas 2 cannot explode a `large_list`."""
+        lists = self.shaped(result)
+        if any(len(chunk.values) > MAX_NARROW_OFFSET for chunk in result):
+            return lists
+        return lists.cast(pyarrow.list_(lists.type.value_type))
 
     def numbers(self, values: Any, missing: Any) -> Any:
         return self.shaped([number_array(values, missing)])

@@ -51,7 +51,7 @@ def apply(
 
 def open_inputs(given: dict[str, Any], has_long_rows: bool = False) -> tuple[Column, list[Any]]:
     """The first column, and all the inputs, with each column opened and checked against it."""
-    inputs = []
+    inputs: list[Any] = []
     columns: dict[str, Column] = {}
     for name, value in given.items():
         if type(value) in KINDS or not (value is None or is_one_value(value)):

@@ -80,7 +80,7 @@ class PandasColumn(Column):
             return self.port_array(result) if kind == PORT else self.text_array(result)
         if self.arrow is None:
             return object_array(result)
-        return pandas.arrays.ArrowExtensionArray(self.arrow.shaped(result))
+        return pandas.arrays.ArrowExtensionArray(self.arrow.narrow_lists(result))
 
     def numbers(self, values: Any, missing: Any) -> Any:
         """Nullable even with no null: a later join would make floats of plain integers."""

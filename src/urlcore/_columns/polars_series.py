@@ -57,11 +57,9 @@ class PolarsColumn(Column):
 
     def series(self, name: str, kind: ColumnType, result: Any) -> Any:
         if isinstance(self.storage, ObjectStorage):
-            if isinstance(kind, ListOf):  # A frame is built at once, and a Series row by row.
-                rows = [(row,) for row in result]
-                frame = polars.DataFrame(rows, {"lists": polars_type(kind)}, orient="row")
-                return frame.to_series().alias(name)
-            return polars.Series(name, result, polars.String)
+            if isinstance(kind, ListOf) and kind.record:  # Older Polars misreads nested tuples.
+                result = [row and [item._asdict() for item in row] for row in result]
+            return polars.Series(name, result, polars.String if kind == TEXT else polars_type(kind))
         import pyarrow
 
         return polars.Series(ArrowStream(pyarrow.chunked_array(result))).alias(name)
@@ -78,8 +76,8 @@ class PolarsColumn(Column):
         return series if missing is None else series.scatter(missing.nonzero()[0], None)
 
     def table(self, shape: Shape, columns: list[Any]) -> Any:
-        if isinstance(self.storage, ObjectStorage):
-            rows = list(zip(*columns, strict=True))
+        if isinstance(self.storage, ObjectStorage) and ListOf not in map(type, shape.types):
+            rows = list(zip(*columns, strict=True))  # This is quicker than a Series for each.
             return polars.DataFrame(rows, table_schema(shape), orient="row")
         names = shape.record._fields
         series = map(self.series, names, shape.column_types(), columns)
