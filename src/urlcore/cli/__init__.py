@@ -1,8 +1,5 @@
 """The `urlcore` command: canonicalises the URLs in files and streams."""
 
-import atexit
-import gc
-import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from urlcore.cli.arguments import parse_arguments
 from urlcore.cli.messages import Failure, crash_message, say
+from urlcore.cli.process import prepare_process
 from urlcore.cli.run import run
 
 FINE, BAD_ROWS, FAILED = 0, 1, 2
@@ -19,7 +17,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
-    _prepare_process()
+    prepare_process()
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         with _unwinding_on_termination():
@@ -37,16 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     for message in report.messages():
         say(message)
     return BAD_ROWS if report.bad_rows and arguments.errors == "raise" else FINE
-
-
-def _prepare_process() -> None:
-    # NumPy's BLAS is never used, and if it cannot start its threads it exits with status 1.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # No collection is needed on the way out.
-    # Once it has freed a block this large, glibc keeps freed memory for the next rows. Otherwise
-    # it returns that to the system, and each batch of rows pays for its page faults again.
-    with suppress(MemoryError):
-        bytes(1 << 24)
 
 
 @contextmanager

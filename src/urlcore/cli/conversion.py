@@ -12,6 +12,7 @@ from urlcore._backend import core
 from urlcore._options import OptionError
 from urlcore.cli.messages import Failure, Report, flag, why_bad
 from urlcore.cli.new_columns import new_columns
+from urlcore.cli.process import load_numpy
 
 _PASSED_ON = (
     "schemes",
@@ -61,6 +62,8 @@ class Conversion:
         self._rules = core.rules_named(self.canonicalize.options)
         fields = arguments.add + ["fingerprint"] * arguments.unique
         self._emitter = core.TableEmitter(fields, arguments.param)
+        if arguments.unique:
+            load_numpy()
         # Results are canonical already. With every rule off, they are compared as written.
         self._seen = urlcore.VisitedSet(normalize_escapes=False, errors="null")
 

@@ -170,3 +170,12 @@ def test_running_out_of_memory_exits_with_2(start):
     resource.prlimit(process.pid, resource.RLIMIT_AS, [(size + 20_000) << 10] * 2)
     assert process.communicate(b"a" * (40 << 20))[1] == b"urlcore: out of memory\n"
     assert process.returncode == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems ignore the limit")
+@pytest.mark.parametrize("megabytes", [80, 100, 120])
+def test_too_little_memory_for_numpy_exits_with_2(refusal, megabytes):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, [megabytes << 20] * 2)
+
+    assert refusal("--unique", input="/a", preexec_fn=limit) == "urlcore: out of memory\n"

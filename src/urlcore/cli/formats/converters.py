@@ -5,6 +5,7 @@ from typing import BinaryIO, Protocol
 from urlcore.cli.conversion import Conversion
 from urlcore.cli.formats.names import FORMATS
 from urlcore.cli.messages import BadInput
+from urlcore.cli.process import load_numpy
 from urlcore.cli.sources import Source
 
 
@@ -41,6 +42,7 @@ def converter_for(name: str, written: str, job: Conversion, output: BinaryIO) ->
 
 
 def _parquet_converter(job: Conversion, output: BinaryIO) -> Converter:
+    load_numpy()  # pyarrow imports it.
     try:
         from urlcore.cli.formats.parquet import Parquet
     except ModuleNotFoundError as error:
