@@ -52,7 +52,7 @@ def written(primitive, *arguments):
     return call
 
 
-def padded_primitives(width):
+def padded_primitives(width, *only):
     names = [all_but(b"&=")], b"a\xa6\0@AZ[`z", [b"&", b"="]
     paths = PATH, b"a/a.a", [b"/.", b"?", b"\0"]
     bytes_ = [b"\xff"], b"\x7f\0\xfe", [b"\xff"]
@@ -72,6 +72,7 @@ def padded_primitives(width):
     return {
         f"{name}:{width}": (given, bind(getattr(padded, name), *arguments, width), filler, pieces)
         for name, (bind, arguments, (given, filler, pieces)) in cases.items()
+        if name in only or not only
     }
 
 
@@ -89,6 +90,8 @@ PRIMITIVES = {
     "skip_far sparse": (PATH, calling(spans.skip_far, PATH_SET), b"a/a.a", ODD_ESCAPES),
     **padded_primitives(padded.NARROW),
     **padded_primitives(padded.WIDE),
+    **padded_primitives(padded.SHORT, "skip_padded"),
+    **padded_primitives(padded.DOUBLE, "find_padded", "copy_padded"),
     "find_last": ([b"\xff"], calling(spans.find_last, 0xFF), b"\x7f\0\xfe", [b"\xff"]),
     "lowest_bit": ([], lambda *span: spans.lowest_bit(word(*span) | 1 << 63), b"\0", [b"\x06"]),
     "highest_bit": ([], lambda *span: spans.highest_bit(word(*span) | 1), b"\0", [b"\x86", b"\1"]),

@@ -23,6 +23,19 @@ def random_texts(pieces, count):
     return ["".join(pick.choices(pieces, k=pick.randrange(14))) for _ in range(count)]
 
 
+def test_every_kind_of_utf8_sequence_is_kept_or_repaired_as_python_does(core):
+    edges = b"\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0"
+    leads = b"\x80\xc1\xc2\xdf\xe0\xe1\xec\xed\xee\xef\xf0\xf1\xf3\xf4\xf5"
+    texts = [
+        f"%{lead:02X}{gap}%{second:02X}{rest}"
+        for lead in leads
+        for second in edges
+        for gap in ("", "a", "a" * 64)
+        for rest in ("", "%80", "%80%BF", "%80a%80", "%C0%80")
+    ]
+    assert core.unquote(texts) == list(map(urllib.parse.unquote, texts))
+
+
 def test_any_kind_of_column_of_any_text(core, make):
     assert plain(core.unquote(make(TEXTS))) == DECODED
     assert plain(core.unquote(make([]))) == []

@@ -2,9 +2,9 @@
 
 Text is padded if the PADDING bytes after its `end` may be read, whatever they hold. Every
 `ByteVector` is. That lets the compiled primitives work on `width` bytes at a step without minding
-the end. The width is SHORT, NARROW or WIDE, whichever most spans fit in, and it changes no result.
-`stop_bits` and `byte_bits` take only the last two. `find_padded` and `copy_padded` also take
-DOUBLE, which suits a whole URL: two WIDE steps come before the first branch.
+the end. The width is NARROW or WIDE, whichever most spans fit in, and it changes no result.
+`skip_padded` also takes SHORT. `find_padded` and `copy_padded` also take DOUBLE, which suits a
+whole URL: two WIDE steps come before the first branch.
 
 A copy may also overwrite the PADDING bytes after its output, which is never inside its input.
 """
