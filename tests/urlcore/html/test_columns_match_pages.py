@@ -18,6 +18,7 @@ PLAIN = [
     *[b"word", b" ", b"\n  ", b" " * 70, b"two words", b"it's", b" 'q", b">", b"<", b"\r"] * 2,
     *[b"&am", b"p;", b"&shy;", b"\xc3", b"\xa9", b"\0", "Ünï 東京 ©\xad".encode() * 4, b"x" * 90],
     *[b'<i t=">">', b"<i t='a\">'>", b'<i t="a ">', b'<i t= ">', b'<i t="&<">', b"<BLOCKQUOTE>"],
+    *["é".encode(), "東".encode(), b"\xe6\x9d", b"\xf0\x9f\x98", b"\x80", b"\xe0\x80\x80"],
     *[b"<a href=x>", b"</a>", b"<a<b>", b"<h1\n>", b"<p\0>", b"</ >", b"<li id=i>", b"<!---->"],
 ]
 
@@ -43,7 +44,9 @@ def assert_column_matches_pages(core, pages, sizes=None, **options):
         assert scan(core, html, text=True, **options) == page, html
 
 
-@pytest.mark.parametrize("options", [{}, {"assets": True}, {"encoding": "latin1"}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, {"assets": True}, {"encoding": "latin1"}, {"encoding": "gbk"}], ids=str
+)
 @pytest.mark.parametrize("pieces", [PLAIN, PAGES + WORDS + PLAIN], ids=["plain", "all"])
 def test_random_markup(core, pieces, options):
     pick = random.Random(str(options))

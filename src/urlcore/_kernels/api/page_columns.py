@@ -23,7 +23,13 @@ if not cython.compiled:
     )
     from urlcore._kernels.column.emitter import Emitter
     from urlcore._kernels.column.lists import Lists, Strings, close_list, drop_items, string_start
-    from urlcore._kernels.column.reader import Rows, is_binary_row, object_rows, row_text
+    from urlcore._kernels.column.reader import (
+        Rows,
+        holds_objects,
+        is_binary_row,
+        object_rows,
+        row_text,
+    )
     from urlcore._kernels.column.writer import Texts, mark_text
     from urlcore._kernels.encoding.content_type import read_transport
     from urlcore._kernels.html.state import KEEP_PAGE, KEEP_TEXT
@@ -151,7 +157,7 @@ class PageEmitter(Emitter):
             return refusal(parser, row_value(work.urls, row * work.has_urls), number, "as a base, ")
         rows = work.encodings if batch.blamed == ENCODING_INPUT else batch.rows
         where = f"row {number} of {PAGE_INPUTS[batch.blamed]}"
-        if rows.values is None:
+        if not holds_objects(rows):
             return ValueError(f"{where} has an offset outside the array")
         return TypeError(f"{where} is not bytes or str, but {type(rows.values[row]).__name__}")
 

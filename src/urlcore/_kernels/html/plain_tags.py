@@ -11,6 +11,7 @@ if not cython.compiled:
     from urlcore._kernels.base.byte_classes import is_letter
     from urlcore._kernels.base.padded import NARROW, WIDE, copy_padded
     from urlcore._kernels.base.spans import Bytes, Flag, Index, Word, lowest_bit
+    from urlcore._kernels.encoding.charsets import UTF_8
     from urlcore._kernels.html.markup import (
         mark_bits,
         read_word,
@@ -58,6 +59,20 @@ def surely_ends_tag(data: Bytes, name_end: Index, mark: Index) -> Flag:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def may_end_in_character(tok: Tokenizer, data: Bytes, end: Index) -> Flag:
+    """Whether text that comes after a tag, and ends at `end`, may end within a character."""
+    if data[end - 1] < 0x80:
+        return False
+    if tok.charset > UTF_8 or data[end - 1] >= 0xC0:
+        return True
+    before = data[end - 2]
+    return not (before & 0xE0 == 0xC0 or (before & 0xC0 == 0x80 and data[end - 3] & 0xF0 == 0xE0))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def append_plain_text(tok: Tokenizer, data: Bytes, i: Index, end: Index, has_entity: Flag) -> Flag:
     """The text lies between a `>` and a `<`."""
     if tok.gap:
@@ -69,7 +84,7 @@ def append_plain_text(tok: Tokenizer, data: Bytes, i: Index, end: Index, has_ent
     out = tok.text.data
     size: Index = copy_padded(out, close_gap(tok), data, i, end, NARROW)
     words_end = skip_spaces_back(data, end)
-    if words_end == end and (has_entity or data[end - 1] >= 0x80):
+    if words_end == end and (has_entity or may_end_in_character(tok, data, end)):
         out[size] = 0
         size += 1
     if words_end > i:
