@@ -81,12 +81,12 @@ class Crawl:
 
     @property
     def prefix(self) -> str:
-        """The reach. A default one moves when the start redirects within its site."""
+        """A default prefix moves when the start redirects within its site."""
         return self.scope.prefix
 
     @property
     def error(self) -> CrawlError | None:
-        """Why the crawl came to nothing, if so. Most often the start could not be loaded."""
+        """Why the whole crawl failed, if it did. Most often the start could not be loaded."""
         return self._loop.error
 
     @property
@@ -96,7 +96,7 @@ class Crawl:
 
     @property
     def complete(self) -> bool:
-        """Whether the queue ran dry, with no stop and no page cap in the way."""
+        """Whether every queued URL was fetched."""
         return self._loop.complete
 
     @property

@@ -38,7 +38,7 @@ BROKEN_PIPE = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    atexit.register(gc.freeze)  # Spares the collector a walk over every object on the way out.
+    atexit.register(gc.freeze)  # Skip the last garbage collection, to exit sooner.
     gc.set_threshold(20_000)  # A crawl makes many objects and few cycles.
     _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -83,13 +83,13 @@ def _report_crash(error: Exception) -> None:
 
     if sys.flags.dev_mode:
         traceback.print_exception(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    frame = traceback.extract_tb(error.__traceback__)[-1]
     if isinstance(error, MemoryError):
         warn("crawler: out of memory; lower --max-bytes or --workers")
     else:
         warn(
-            f"crawler: internal error: {type(error).__name__} in {place.filename}, line"
-            f" {place.lineno}; please report it. PYTHONDEVMODE=1 shows the details"
+            f"crawler: internal error: {type(error).__name__} in {frame.filename}, line"
+            f" {frame.lineno}; please report it. PYTHONDEVMODE=1 shows the details"
         )
 
 

@@ -46,13 +46,13 @@ def _load(args: argparse.Namespace) -> tuple[str, Page]:
             raise CrawlError("a page on standard input has no address", "give one with --base URL")
         url = base or "http://localhost/"
         return url, _scan(sys.stdin.buffer, LinkScanner(url, assets=args.assets))
-    place = locate_existing(args.page)
-    if place.startswith(WEB) or os.path.isdir(place):
+    location = locate_existing(args.page)
+    if location.startswith(WEB) or os.path.isdir(location):
         if base is not None:
             raise CrawlError("--base is for a file or standard input", "drop it")
         return _fetch(args)
-    url = base or url_of_path(place)
-    with open(place, "rb") as file:
+    url = base or url_of_path(location)
+    with open(location, "rb") as file:
         return url, _scan(file, LinkScanner(url, assets=args.assets, root=directory(url)))
 
 

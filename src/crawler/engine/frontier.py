@@ -16,7 +16,7 @@ from crawler.urls import KEY_OPTIONS, key_form, request_form
 from urlcore import VisitedSet
 
 HEAD_SIZE = 10_000
-#: The queue counts as near `max_pages` unless it can double and take this many more.
+#: Stop prefetching redirects near `max_pages`: once twice the queue is within this many of it.
 _CAP_MARGIN = 1000
 
 
@@ -28,7 +28,7 @@ class Frontier:
         self.left_out: Counter[str] = Counter()
         #: Whether any URL so far lay under the prefix.
         self.has_met_prefix = False
-        # These two refusals depend on the link, so another way to the same URL may be let in.
+        # A URL that is too deep or nofollow by one link may still be admitted by another.
         self._too_deep, self._nofollow = VisitedSet(), VisitedSet()
         self._no_longer_too_deep = VisitedSet()
         self._journal = journal
@@ -48,7 +48,7 @@ class Frontier:
             self._note_prefix(key)
         for visit in saved.skipped():
             self._leave_out(visit.key, visit.reason or "")
-            self._admission.is_excluded(visit.key, visit.url)  # Those patterns have been of use.
+            self._admission.is_excluded(visit.key, visit.url)  # Marks patterns as used.
         for url, title, hrefs in saved.page_hrefs():
             self._admission.nesting.add(url, title, partial(unpack, hrefs))
 
@@ -77,7 +77,7 @@ class Frontier:
                 self.skip(self.task(request_form(link), key, like), reasons.NOFOLLOW)
 
     def claim(self, hop: Task) -> bool:
-        """Whether a redirect is the first to reach its target, which then goes on to `admit`.
+        """Mark a redirect's target as seen, and say whether it is new and so needs admitting.
 
         A redirect adds no depth, so it may also reach a URL that was too deep by way of a link.
         """

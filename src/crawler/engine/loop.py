@@ -57,7 +57,7 @@ class Loop:
             with journal.saved() as saved:
                 for part in self.frontier, self._graph, self._redirects:
                     part.restore(saved)
-        self.fetcher = Fetcher(scope, options, self._redirects.hop_to_prefetch)
+        self.fetcher = Fetcher(scope, options, self._redirects.hop_to_prefetch, self._while_waiting)
         # Stopping for an outage helps only a crawl that can resume.
         can_wait = store.path is not None and scope.folder is None
         self._outages = OutageWatch(scope, admission, journal.resumed) if can_wait else None
@@ -99,10 +99,9 @@ class Loop:
         while task := hop:
             self._halt_if_stopping()
             fetched = start.judge(task, self._redirects.judge(task, start.load(task)))
-            if fetched.page or not fetched.location:  # Before the links, to stay breadth first.
-                self._seeds.queue_sitemaps(
-                    self.frontier, self.fetcher, self._fetch, fetched.is_public
-                )
+            # Sitemaps are queued before the start's links, so that the crawl stays breadth first.
+            if fetched.page or not fetched.location:
+                self._seeds.queue_sitemaps(self.frontier, self.fetcher, fetched.is_public)
             record, hop = self._visit(task, fetched)
             if hop is None:
                 record, self.error = start.conclude(record)
@@ -160,9 +159,9 @@ class Loop:
         return fetched
 
     def _fetch(self, task: Task) -> Fetched:
-        fetched = self.fetcher.get(task, self._while_waiting)
+        fetched = self.fetcher.get(task)
         if self._redirects.gates.came_too_early(fetched):
-            fetched = self.fetcher.get(task, self._while_waiting)
+            fetched = self.fetcher.get(task)
         return fetched
 
     def _visit(self, task: Task, fetched: Fetched) -> tuple[Record, Task | None]:
@@ -179,7 +178,7 @@ class Loop:
         return record, hop
 
     def _may_meet_prefix(self) -> bool:
-        """What a sitemap lists is not known yet, so with one the answer waits for `_finish`."""
+        """Whether the crawl may yet find a URL under the prefix. With a sitemap, it always may."""
         if self.frontier.has_met_prefix or self._options.sitemaps:
             return True
         return any(map(self.scope.covers, self._seeds.folder_pages()))

@@ -19,7 +19,7 @@ class OutageWatch:
     def __init__(self, scope: Scope, admission: Admission, resumed: bool) -> None:
         self._scope = scope
         self._admission = admission
-        # Until the site has served this run once, even a 404 may mean that it serves nothing.
+        # After resuming, even a 404 may mean an outage, until some page has loaded.
         self._has_served = not resumed
 
     def get(self, task: Task, fetch: Callable[[Task], Fetched]) -> Fetched:
@@ -40,11 +40,11 @@ class OutageWatch:
             advice = Advice.SIGN_IN if answer.status == 401 else Advice.AWAIT_SITE
             raise SiteDown(f"{home} no longer loads ({fault})", advice)
         self._has_served = True
-        # No single page can refuse a connection. So the site was down, and has come back.
+        # A refused connection is never one page's fault. The site was down briefly, so ask again.
         return fetch(task) if fetched.status is None and fetched.outcome == BROKEN else fetched
 
     def _fault(self, task: Task, fetched: Fetched) -> str | None:
-        """Why the request failed, unless the answer shows that the site is at work."""
+        """Why the request failed, unless the answer shows that the site is up."""
         if fetched.location and self._admission.is_sign_on(task.url, fetched.location):
             return reasons.SIGN_ON
         if fetched.outcome in (OK, SKIPPED) or fetched.status == 200:

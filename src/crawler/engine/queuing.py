@@ -39,9 +39,8 @@ class LinkQueuer:
             like = like._replace(depth=task.depth, kind=SITEMAP)
         new = self._graph.add(visit, task.url, [found.links], found.invalid)
         # With credentials, an earlier page may have marked one of them nofollow.
-        self._frontier.offer(
-            map(storable, found.links.urls) if self._scope.credentials else new, like
-        )
+        urls = map(storable, found.links.urls) if self._scope.credentials else new
+        self._frontier.offer(urls, like)
         return new
 
     def _queue_from_page(self, visit: int, page: Page, found: Document, like: Task) -> list[str]:

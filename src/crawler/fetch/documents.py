@@ -45,7 +45,7 @@ def read_document(
         assets, text = options.assets and is_crawled, options.text and is_crawled
         page = _scan(task.url, chunks, hints, kind, assets=assets, text=text)
         if is_crawled:
-            _ = page.urls  # They are built here, on the worker, since there may be too many.
+            _ = page.urls  # Build them here, so that `TooManyLinks` fails only this URL.
             _add_styles(found, page)
             _add_stray_refresh(found, page, hints.root)
     elif kind == PLAIN_TEXT and options.text and is_crawled:
@@ -99,7 +99,7 @@ def _add_styles(found: LinkCollector, page: Page) -> None:
 
 
 def _add_stray_refresh(found: LinkCollector, page: Page, root: str | None) -> None:
-    """A refresh that leaves the site's subpath is judged as a link, by how it is written."""
+    """Add a refresh that leaves the site's subpath as a link, so that it can be reported."""
     if root and root.startswith(WEB) and page.refresh and page.refresh_href:
         url = page.refresh.url or ""
         if url.startswith(origin(root)) and not url.startswith(root):

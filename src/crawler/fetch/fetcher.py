@@ -10,14 +10,17 @@ from crawler.fetch.files import fetch_file
 from crawler.options import Options
 from crawler.policy.local_site import Folder, path_of
 from crawler.policy.scope import Scope
-from crawler.tasks import Fetched, NextHop, Task
+from crawler.tasks import Fetched, NextHop, Sitemap, Task
 
 if TYPE_CHECKING:
     from crawler.fetch.http.scheduler import Scheduler
 
 
 class Fetcher:
-    def __init__(self, scope: Scope, options: Options, next_hop: NextHop) -> None:
+    def __init__(
+        self, scope: Scope, options: Options, next_hop: NextHop, while_waiting: Callable[[], None]
+    ) -> None:
+        self._while_waiting = while_waiting
         self._scope = scope
         self._options = options
         self._next_hop = next_hop
@@ -28,19 +31,22 @@ class Fetcher:
 
     def prefetch(self, task: Task) -> None:
         """Say that `task` will be wanted, after those named before it."""
-        if not (self._folder_of(task.key) or (self._kept and task in self._kept)):
+        if not (self._folder_of(task.key) or task in self._kept):
             self._web().add(task)
 
-    def get(self, task: Task, while_waiting: Callable[[], None]) -> Fetched:
-        if self._kept and task in self._kept:
+    def get(self, task: Task) -> Fetched:
+        if task in self._kept:
             return self._kept.pop(task)
         if folder := self._folder_of(task.key):
             return fetch_file(folder, task, self._options)
-        return self._web().take(task, while_waiting)
+        return self._web().take(task, self._while_waiting)
 
-    def put_back(self, task: Task, fetched: Fetched) -> None:
-        """Keep an answer that was fetched before its turn, for the next `get` of that task."""
-        self._kept[task] = fetched
+    def has_sitemap(self, task: Task) -> bool:
+        """Whether there is a sitemap at this URL. If so, it is kept for its turn."""
+        fetched = self.get(task)
+        if isinstance(fetched.detail, Sitemap):
+            self._kept[task] = fetched
+        return task in self._kept
 
     def listed_sitemaps(self, url: str) -> list[str]:
         """The sitemaps that robots.txt names, for an origin that has been fetched from."""

@@ -85,7 +85,7 @@ class Folder:
         return None if self.leads_out(path) else os.open(path, _READ)
 
     def _lies_in_reach(self, path: str) -> bool:
-        """This follows the links among the directories, but not the file's own."""
+        """Whether the file's directory is in reach. The file itself may still be a link out."""
         parent, _, name = path.rpartition(os.sep)
         return (self._real_directory(parent + os.sep) + name).startswith(self._reach)
 

@@ -28,7 +28,7 @@ def leads_to_sign_on(source: str, target: str) -> bool:
 
 
 def is_sign_in_page(url: str) -> bool:
-    """A stricter test, which a page about signing on does not pass."""
+    """Whether the URL is plainly a login form, and not a page about one such as /docs/oauth/."""
     return _ends_with(url, f"(?:{_SIGN_IN})") or ("?" in url and bool(_words(url)))
 
 

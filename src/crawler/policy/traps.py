@@ -47,7 +47,7 @@ class Nesting:
         self.dead_end = ""
 
     def add(self, url: str, title: str, hrefs: Callable[[], list[str]]) -> None:
-        """Count a page in, before its links are judged. `hrefs` is seldom called."""
+        """Count a page before its links are judged. `hrefs` is called only if needed."""
         is_suspect = self._titles[title] > self._limit or repeated_segments(url[len(origin(url)) :])
         if is_suspect and any(_nests(url, href) for href in hrefs()):
             self._titles[title] += 1

@@ -1,4 +1,4 @@
-"""A text file with one URL on each line, which `check` takes as its start."""
+"""A text file with one URL on each line, which may be the start of a check or a crawl."""
 
 import os
 import re
@@ -59,7 +59,7 @@ def _read(path: str, size: int) -> bytes:
         raise CrawlError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _url(line: str, place: str) -> str:
+def _url(line: str, where: str) -> str:
     if not line.lower().startswith(WEB):
         fault = "does not start with https:// or http://; a list has one URL on each line"
     elif len(line.split(maxsplit=1)) > 1:
@@ -69,4 +69,4 @@ def _url(line: str, place: str) -> str:
             return canonicalize(line, normalize_escapes=False)
         except InvalidURL as error:
             fault = f"is not a valid URL: {error.reason}"
-    raise CrawlError(f"{place}: {hide_password(line)[:100]!r} {fault}")
+    raise CrawlError(f"{where}: {hide_password(line)[:100]!r} {fault}")

@@ -32,13 +32,15 @@ class Baseline:
             ]
         except OSError as error:
             raise CrawlError(f"cannot read {name}: {error.strerror}", advice, "baseline") from None
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            what = "not the JSON report of a check" if os.path.getsize(path) else "empty"
+        except json.JSONDecodeError as error:
+            what = f"not the JSON of a report (see line {error.lineno})" if error.doc else "empty"
             raise CrawlError(f"{name} is {what}", advice, "baseline") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise CrawlError(f"{name} is not the JSON of a report", advice, "baseline") from None
 
     def apply(self, report: Report) -> Report:
         """The report with the known places of its broken links moved to `known`."""
-        old_root = str(self._root or report.root)  # Version 0.2 wrote none.
+        old_root = str(self._root or report.root)  # Reports of version 0.2 have no root.
         earlier = {(_name(page, old_root), _name(url, old_root)) for page, url in self._links}
         broken: list[Finding] = []
         known: list[Finding] = []

@@ -12,8 +12,7 @@ from operator import attrgetter, itemgetter
 
 from crawler import reasons
 from crawler.policy.exclusions import Exclusions
-from crawler.policy.local_site import PAGE_ENDINGS, Folder
-from crawler.policy.sign_on import is_sign_in_page, leads_to_sign_on
+from crawler.policy.local_site import Folder
 from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED, Finding, Referrer, Report
 from crawler.report.verdict import Verdict
 from crawler.store import Store
@@ -25,8 +24,6 @@ from urlcore import canonicalize, fragment_matches
 #: A fragment that starts so is a route for a script, not a place in the page.
 _ROUTES = ("/", "!")
 _NAMES_A_HOST = re.compile(r"(?i)[\0- ]*(?:https?:\s*)?[/\\]{2}")
-#: A page has moved if it redirects with one of these. A refresh has status 200.
-_MOVED = (200, 301, 308)
 
 
 def read_report(store: Store) -> Report:
@@ -45,10 +42,9 @@ class _Findings:
         self._saved = saved
         top, options = saved.settings.folder, saved.settings.options
         self._folder = None if top is None else Folder(top, options["site_url"])
-        self._root = self._folder.url if self._folder else origin(saved.state.home)
         self._exclusions = exclusions or Exclusions(options["exclude"], self._folder)
-        self._verdict = Verdict(saved)
-        self._why_waiting = reasons.PAGE_CAP if saved.state.finished else reasons.NOT_REACHED
+        self._verdict = Verdict(saved, self._folder)
+        self._root = self._verdict.root
         self._aliases = saved.aliases()
         self._gaps: Counter[str] = Counter()
         #: By outcome. The ok ones are those that redirect.
@@ -77,8 +73,8 @@ class _Findings:
             self._judge_stray(visit, places)
         self._judge_invalid()
         for task in saved.entries(after=saved.state.done):
-            found[SKIPPED].append(Finding(task.url, self._why_waiting))
-            self._gaps[self._why_waiting] += 1
+            found[SKIPPED].append(Finding(task.url, self._verdict.why_waiting))
+            self._gaps[self._verdict.why_waiting] += 1
         finished = bool(saved.state.finished) and not saved.count_waiting()
         broken, unverified, redirected = (
             sorted(map(_shown, found[outcome]), key=itemgetter(0))
@@ -109,12 +105,12 @@ class _Findings:
     def _doubtful_visits(self) -> Iterator[Visit]:
         """The visit of every URL that was not simply ok."""
         yield from self._saved.failures_and_redirects()
-        yield from filter(self._is_behind_link, self._saved.untyped_visits())
+        yield from filter(self._verdict.is_behind_link, self._saved.untyped_visits())
         yield from self._saved.skipped()
 
     def _judge(self, first: Visit) -> None:
-        chain = self._chain(first)
-        last = self._ending(chain)
+        chain = self._verdict.chain(first)
+        last = self._verdict.ending(chain)
         if self._verdict.is_gap(first, last):
             self._gaps[last.reason or ""] += 1
         if last.outcome == SKIPPED:
@@ -131,60 +127,15 @@ class _Findings:
             reason = last.reason or _kind_of_redirect(first)
             self._found[last.outcome].append(Finding(first.url, reason, places, _redirects(chain)))
 
-    def _chain(self, first: Visit) -> list[Visit]:
-        """The answers along a URL's redirects. A URL asked for twice counts by its last answer."""
-        chain = [first]
-        while (step := chain[-1]).location is not None:
-            following = self._saved.visit_of(step.location) or Visit(
-                step.location, key_form(step.location), step.depth, None, SKIPPED, self._why_waiting
-            )
-            if any(following.key == each.key for each in chain):
-                # Pages that refresh to each other do load. Only a circle of redirects is a fault.
-                if all(each.targets is None for each in chain):
-                    chain.append(Visit(*following[:4], BROKEN, reasons.REDIRECT_LOOP))
-                break
-            chain.append(following)
-        return chain
-
-    def _ending(self, chain: list[Visit]) -> Visit:
-        """The chain's last visit, made unverified if it does not show that the URL works."""
-        last = chain[-1]
-        if last.outcome != BROKEN and self._ends_at_sign_on(chain):
-            reason = reasons.SIGN_ON
-        elif self._is_behind_link(last):
-            reason = reasons.SYMBOLIC_LINK
-        elif last.reason == reasons.OTHER_ROBOTS:
-            reason = reasons.OTHER_ROBOTS
-        elif last.reason == reasons.OUTSIDE_FOLDER and not last.key.startswith(self._root):
-            reason = reasons.OUTSIDE_FOLDER
-        else:
-            return last
-        return last._replace(outcome=UNVERIFIED, reason=reason)
-
-    def _ends_at_sign_on(self, chain: list[Visit]) -> bool:
-        first, last = chain[0], chain[-1]
-        if first is last or first.key.startswith("file:") or not self._verdict.is_of_site(first):
-            return False
-        if origin(first.key) != origin(last.key):
-            return any(leads_to_sign_on(first.url, step.url) for step in chain[1:])
-        # A manual's page may move to an address such as /docs/oauth/.
-        has_moved = all(step.status in _MOVED or step.outcome == ALIAS for step in chain[:-1])
-        return leads_to_sign_on(first.url, last.url) and (
-            not has_moved or is_sign_in_page(last.url)
-        )
-
-    def _is_behind_link(self, visit: Visit) -> bool:
-        """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
-        if self._folder is None or visit.status != 200 or visit.media_type:
-            return False
-        return self._folder.holds(visit.key) and visit.key.lower().endswith(PAGE_ENDINGS)
-
     def _judge_fragments(self) -> None:
+        """Judge each link's own fragment, unless a redirect has replaced it."""
         for key, group in groupby(self._saved.links_with_fragments(), itemgetter(0)):
             if (first := self._saved.visit(key)) is None:
                 continue
-            chain = self._chain(first)
-            if self._ending(chain).outcome != OK or any("#" in url for url in _redirects(chain)):
+            chain = self._verdict.chain(first)
+            if self._verdict.ending(chain).outcome != OK or any(
+                "#" in url for url in _redirects(chain)
+            ):
                 continue
             targets = _targets(chain)
             for _, link in group:

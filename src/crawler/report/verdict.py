@@ -1,4 +1,4 @@
-"""The one rule for whether a check is complete.
+"""How each URL ends, and the one rule for whether that leaves the check incomplete.
 
 Each URL of the site ends as ok, broken, or left out by one of the user's choices. Anything else is
 a gap, so a reason that is added later is a gap until it is listed here.
@@ -6,10 +6,12 @@ a gap, so a reason that is added later is a gap until it is listed here.
 
 from crawler import reasons
 from crawler.options import DEFAULTS
-from crawler.records import BROKEN, OK, SKIPPED
+from crawler.policy.local_site import PAGE_ENDINGS, Folder
+from crawler.policy.sign_on import is_sign_in_page, leads_to_sign_on
+from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED
 from crawler.store.saved import SavedCrawl
-from crawler.store.tables import Visit
-from crawler.urls import origin
+from crawler.store.tables import ALIAS, Visit
+from crawler.urls import key_form, origin
 
 #: `--accept` is a choice too, but what it lets through is ok. So is a `--max-depth` that is given.
 _CHOICES = (
@@ -21,23 +23,79 @@ _CHOICES = (
 )
 #: A browser makes no request for these links.
 _NOT_REQUESTS = (reasons.OTHER_SCHEME, reasons.FILE_FROM_WEB, reasons.HIDDEN_MAIL)
+#: A page has moved if it redirects with one of these. A refresh has status 200.
+_MOVED = (200, 301, 308)
 
 
 class Verdict:
-    def __init__(self, saved: SavedCrawl) -> None:
-        self._prefix = saved.state.prefix
-        chose_depth = saved.settings.options["max_depth"] != DEFAULTS.max_depth
-        self._fine = {*_CHOICES, *_NOT_REQUESTS, *([reasons.TOO_DEEP] if chose_depth else [])}
+    def __init__(self, saved: SavedCrawl, folder: Folder | None) -> None:
+        self._saved = saved
+        self._folder = folder
+        self.root = folder.url if folder else origin(saved.state.home)
+        self.why_waiting = reasons.PAGE_CAP if saved.state.finished else reasons.NOT_REACHED
+        self._no_gaps = {*_CHOICES, *_NOT_REQUESTS}
+        if saved.settings.options["max_depth"] != DEFAULTS.max_depth:
+            self._no_gaps.add(reasons.TOO_DEEP)
 
     def is_gap(self, first: Visit, last: Visit) -> bool:
         """`first` is a URL's own visit, and `last` is how its redirects ended, if it has any."""
-        if last.outcome in (OK, BROKEN) or (last.outcome == SKIPPED and last.reason in self._fine):
+        if last.outcome in (OK, BROKEN) or (
+            last.outcome == SKIPPED and last.reason in self._no_gaps
+        ):
             return False
         # A URL that redirects to another site has left this one, unless it went there to sign on.
         stays = origin(first.key) == origin(last.key) or last.reason == reasons.SIGN_ON
-        return self.is_of_site(last) or (stays and self.is_of_site(first))
+        return self._is_of_site(last) or (stays and self._is_of_site(first))
 
-    def is_of_site(self, visit: Visit) -> bool:
-        """A sitemap, which has depth 0, counts wherever it lies, and so does any local file."""
+    def _is_of_site(self, visit: Visit) -> bool:
+        """A sitemap, which has depth 0, counts wherever it lies, and so does any `file:` link."""
         is_outside = visit.reason == reasons.OUTSIDE_FOLDER
-        return visit.key.startswith(self._prefix) or visit.depth == 0 or is_outside
+        return visit.key.startswith(self._saved.state.prefix) or visit.depth == 0 or is_outside
+
+    def chain(self, first: Visit) -> list[Visit]:
+        """The answers along a URL's redirects. A URL asked for twice counts by its last answer."""
+        chain = [first]
+        while (step := chain[-1]).location is not None:
+            following = self._saved.visit_of(step.location) or Visit(
+                step.location, key_form(step.location), step.depth, None, SKIPPED, self.why_waiting
+            )
+            if any(following.key == each.key for each in chain):
+                # Pages that refresh to each other do load. Only a circle of redirects is a fault.
+                if all(each.targets is None for each in chain):
+                    chain.append(Visit(*following[:4], BROKEN, reasons.REDIRECT_LOOP))
+                break
+            chain.append(following)
+        return chain
+
+    def ending(self, chain: list[Visit]) -> Visit:
+        """The chain's last visit, made unverified if it does not show that the URL works."""
+        last = chain[-1]
+        if last.outcome != BROKEN and self._ends_at_sign_on(chain):
+            reason = reasons.SIGN_ON
+        elif self.is_behind_link(last):
+            reason = reasons.SYMBOLIC_LINK
+        elif last.reason == reasons.OTHER_ROBOTS:
+            reason = reasons.OTHER_ROBOTS
+        elif last.reason == reasons.OUTSIDE_FOLDER and not last.key.startswith(self.root):
+            reason = reasons.OUTSIDE_FOLDER
+        else:
+            return last
+        return last._replace(outcome=UNVERIFIED, reason=reason)
+
+    def _ends_at_sign_on(self, chain: list[Visit]) -> bool:
+        first, last = chain[0], chain[-1]
+        if first is last or first.key.startswith("file:") or not self._is_of_site(first):
+            return False
+        if origin(first.key) != origin(last.key):
+            return any(leads_to_sign_on(first.url, step.url) for step in chain[1:])
+        # A manual's page may move to an address such as /docs/oauth/.
+        has_moved = all(step.status in _MOVED or step.outcome == ALIAS for step in chain[:-1])
+        return leads_to_sign_on(first.url, last.url) and (
+            not has_moved or is_sign_in_page(last.url)
+        )
+
+    def is_behind_link(self, visit: Visit) -> bool:
+        """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
+        if self._folder is None or visit.status != 200 or visit.media_type:
+            return False
+        return self._folder.holds(visit.key) and visit.key.lower().endswith(PAGE_ENDINGS)

@@ -71,7 +71,7 @@ class Journal:
             if scope.credentials:
                 store.make_private()
         self.owns_store = self.resumed
-        #: False while the prefix may be mistyped. An earlier crawl must not be lost for that.
+        #: False until a URL under the prefix is found, so that a typo replaces no earlier crawl.
         self.may_commit = self.resumed
 
     def _resume(self, saved: SavedCrawl) -> None:

@@ -19,7 +19,7 @@ _MALFORMED = """
 
 
 class LinkRow(NamedTuple):
-    """A distinct link, the page that it was first seen on, and its URL's own answer."""
+    """A distinct link, the page that it was first seen on, and the first answer for its URL."""
 
     url: str
     page: str

@@ -9,6 +9,7 @@ import ssl
 import time
 from collections.abc import Iterator
 from email.utils import mktime_tz, parsedate_tz
+from functools import partial
 
 import requests
 import urllib3.exceptions
@@ -40,11 +41,7 @@ def failed_status(status: int, retry_after: str | None) -> Fetched:
 
 
 def failed_request(error: Exception) -> Fetched:
-    causes = list(causes_of(error))
-
-    def caused_by(*kinds: type[BaseException]) -> BaseException | None:
-        return next((cause for cause in causes if isinstance(cause, kinds)), None)
-
+    caused_by = partial(cause_of, error)
     if caused_by(requests.exceptions.ProxyError):
         return Fetched(None, UNVERIFIED, "the proxy cannot reach the host", Transient())
     if caused_by(TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
@@ -68,10 +65,16 @@ def failed_request(error: Exception) -> Fetched:
         return Fetched(None, UNVERIFIED, "connection lost", Transient())
     if caused_by(http.client.HTTPException, urllib3.exceptions.InvalidHeader):
         return Fetched(None, UNVERIFIED, "the answer is not valid HTTP")
-    detail = next(filter(None, (getattr(cause, "strerror", None) for cause in causes)), None)
+    detail = next(
+        filter(None, (getattr(cause, "strerror", None) for cause in causes_of(error))), None
+    )
     return Fetched(
         None, UNVERIFIED, f"request failed: {detail or type(error).__name__}", Transient()
     )
+
+
+def cause_of(error: Exception, *kinds: type[BaseException]) -> BaseException | None:
+    return next((cause for cause in causes_of(error) if isinstance(cause, kinds)), None)
 
 
 def causes_of(error: BaseException | None) -> Iterator[BaseException]:

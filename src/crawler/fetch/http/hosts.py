@@ -29,7 +29,7 @@ class PendingRequest:
     host: "Host"
     #: Requests with lower numbers are needed sooner.
     order: int
-    #: Whether it is in its host's queue. It is not while it runs, or rests before a retry.
+    #: Whether it is in its host's queue. It is not while it runs, or waits for a retry.
     is_queued: bool = False
     tries: int = 0
     result: Fetched | None = None

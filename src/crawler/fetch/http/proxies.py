@@ -9,7 +9,7 @@ import requests
 import urllib3
 
 from crawler.errors import CrawlError
-from crawler.fetch.http.failures import causes_of
+from crawler.fetch.http.failures import cause_of, causes_of
 from urlcore import canonicalize
 
 
@@ -27,29 +27,24 @@ class Proxy(NamedTuple):
             raise self.error("is not an http, https or socks proxy")
         if scheme.startswith("socks") and find_spec("socks") is None:
             raise self.error("needs PySocks", "install it with: pip install PySocks")
-        if (
-            scheme == "https"
-            and "@" in self.url
-            and site.startswith("http:")
-            and not is_our_adapter
-        ):
-            fault = "would get its password from this session with its certificate unverified"
+        has_password = scheme == "https" and "@" in self.url
+        if has_password and site.startswith("http:") and not is_our_adapter:
+            fault = (
+                "has a password, which this session would send without verifying its certificate"
+            )
             raise self.error(fault, "use a plain requests.Session")
 
     def fault_behind(self, error: Exception) -> CrawlError | None:
-        """The proxy's own fault, if that is why a request failed and not the site beyond it."""
-        causes = list(causes_of(error))
-
-        def caused_by(*kinds: type[BaseException]) -> bool:
-            return any(isinstance(cause, kinds) for cause in causes)
-
-        if any(type(cause).__name__ == "ProxyConnectionError" for cause in causes):  # PySocks
+        """The error to raise if the request failed at the proxy, and not at the site beyond it."""
+        if any(
+            type(cause).__name__ == "ProxyConnectionError" for cause in causes_of(error)
+        ):  # PySocks
             return self.unreachable()
-        if not caused_by(requests.exceptions.ProxyError):
+        if not cause_of(error, requests.exceptions.ProxyError):
             return None
-        if caused_by(ssl.SSLCertVerificationError):
+        if cause_of(error, ssl.SSLCertVerificationError):
             return self.error("has a TLS certificate that is not trusted")
-        is_unreachable = caused_by(ssl.SSLError, urllib3.exceptions.ConnectTimeoutError)
+        is_unreachable = cause_of(error, ssl.SSLError, urllib3.exceptions.ConnectTimeoutError)
         return self.unreachable() if is_unreachable else None
 
     def unreachable(self) -> CrawlError:
@@ -67,8 +62,6 @@ def proxy_for(site: str, session: requests.Session | None) -> Proxy | None:
         return None
     names = site.partition(":")[0] + "_proxy", "all_proxy"
     variables = (each for name in names for each in (name, name.upper()))
-    source = next(
-        (name for name in variables if os.environ.get(name) == url), "the system settings"
-    )
-    source = "the session" if url in own.values() else source
+    variable = next((name for name in variables if os.environ.get(name) == url), None)
+    source = "the session" if url in own.values() else variable or "the system settings"
     return Proxy(url.strip() if "://" in url else "http://" + url.strip(), source)

@@ -20,7 +20,7 @@ from crawler.urls import origin
 MAX_TRIED = 1000
 #: Each rule is indexed by a literal substring, of the first of these sizes that fits.
 _KEY_SIZES = (16, 8, 4, 2, 1, 0)
-#: An escape, or a character that a pattern can only match with one.
+#: `*` and `$` count as escaped, since a pattern can match them only as `%2A` and `%24`.
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|[*$]")
 _KEPT_APART = b":/?#[]@!$&'()*+,;=\n"
 

@@ -35,7 +35,7 @@ BUSY_SECONDS = 0.5
 #: The most results, and the most bytes of them, that may wait for their turn or be read.
 HELD_RESULTS = 20_000
 HELD_BYTES = 64 * 2**20
-#: Past either bound, only this many requests after the awaited one may still start.
+#: Once either limit is reached, only the next few requests in the queue may start.
 NEAR = 8
 _TICK = 0.05
 

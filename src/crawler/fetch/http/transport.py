@@ -26,15 +26,14 @@ from crawler.urls import origin
 #: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
 OWN_LIMIT = 8
 STRANGER_LIMIT = 2
-#: With one more in use by each of 64 workers, a crawl stays below the 256 open files that macOS
-#: allows by default.
+#: With 64 more in use by the workers, this stays below macOS's default of 256 open files.
 IDLE_CONNECTIONS = 128
 #: An unwanted body this small comes with the headers, and taking it saves the connection.
 _SMALL_BODY = 4096
 
 
 class Attempt:
-    """One request's deadline. A socket's timeout is per read, so a slow drip would never end."""
+    """One request's deadline. A socket's own timeout starts again with each read."""
 
     def __init__(self, seconds: float) -> None:
         self.began = time.monotonic()
@@ -167,7 +166,7 @@ class Adapter(HTTPAdapter):
         return host, {"ssl_context": context, "cert_reqs": context.verify_mode}
 
     def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
-        """Leave verifying to the context. For an http URL, the base would trust any TLS proxy."""
+        """Leave verifying to the context. For an http URL, `requests` would trust any TLS proxy."""
 
     def get_connection_with_tls_context(
         self, request: PreparedRequest, *settings: Any, **more: Any

@@ -27,14 +27,14 @@ def test_large_pages_wait_for_their_turn_and_do_not_time_out(serve):
             sent.append(1)
 
     def slow(request):
-        time.sleep(1)
+        time.sleep(0.5)
         sent_by_then.append(len(sent))
-        return redirect("/last") if request.path == "/slow" else "Slow"
+        return redirect(request.path + "r") if len(sent_by_then) < 6 else "Slow"
 
-    site = serve({"/": anchors("slow", 1, 2, 3), "/slow": slow, "/last": slow})
+    site = serve({"/": anchors("slow", 1, 2, 3), **{"/slow" + "r" * n: slow for n in range(6)}})
     site.fallback = lambda request: Raw(pieces())
-    records = list(crawl(site.url, timeout=1.9, retries=0))
-    assert [record.error for record in records] == [None] * 6
+    records = list(crawl(site.url, timeout=2.8, retries=0))
+    assert [record.error for record in records] == [None] * 10
     assert max(sent_by_then) < MEGABYTES  # This much went into the sockets' buffers.
 
 

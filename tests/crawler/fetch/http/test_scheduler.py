@@ -59,7 +59,7 @@ def test_requests_keep_their_distance(serve, robots, options):
 
 
 @pytest.mark.parametrize("fault", [*map(Reply, (500, 502, 503, 429, 520, 524)), Raw([])])
-def test_a_passing_fault_is_retried(serve, fault):
+def test_a_transient_failure_is_retried(serve, fault):
     site = serve({"/": lambda request: fault if len(site.paths) < 3 else ""})
     assert [record.status for record in crawl(site.url)] == [200]
 
