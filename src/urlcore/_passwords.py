@@ -28,6 +28,7 @@ _FIRST_AUTHORITY = re.compile(
     r"(?i)[\x00-\x20]*+(?!mailto:)(?:[^:/\\?#@]*+:(?=[/\\])|(?:https?|wss?|ftp):)?+"
     r"[/\\\t\r\n]*+([^/\\?#]*+)"
 )
+_ANY_USERINFO = re.compile(r"(?<=//)[^:/?#]*+:[^/?#]+(?=@)")
 # GitHub takes a token as the user name, with this word in place of a password.
 _STAND_IN = "x-oauth-basic"
 
@@ -67,12 +68,14 @@ def _userinfo_size(line: str) -> int:
     if ":" not in authority[:at] and not _TOKEN.fullmatch(authority, 0, at):
         at = 0
     host = authority.rpartition("@")[2]
-    if ":" not in authority or host.startswith("[") or _is_host_and_port(host.rstrip(_PUNCTUATION)):
+    if not line.startswith(("/", "?", "#"), len(authority)):
+        host = host.rstrip(_PUNCTUATION)  # The URL ends here, perhaps with its sentence.
+    if ":" not in authority or host.startswith("[") or _is_host_and_port(host):
         return at
     # This is no host and port, so a password with `/`, `?`, `#` or a space has cut it short.
-    later = at or line.find("@")
+    later = line.find("@", authority.index(":"))
     if later < 0:
-        return 0
+        return at
     word = _matched(_WORD, line, later, len(line))
     return later + word.rfind("@")
 
@@ -88,6 +91,7 @@ def _hide_bare(hidden: Callable[[str], str], found: re.Match[str]) -> str:
 
 def without_any_password(url: str, hidden: Callable[[str], str] = _hidden) -> str:
     """For a value that was meant as one URL, valid or not. It hides whatever may be a password."""
+    url = _ANY_USERINFO.sub(lambda found: hidden(found[0]), url)
     if found := _FIRST_AUTHORITY.match(url):
         start, end = found.span(1)
         colon = url.find(":", start, end)

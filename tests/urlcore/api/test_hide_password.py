@@ -46,6 +46,8 @@ def test_a_line_with_no_password_is_unchanged(core, line):
             for password in ["p w", "p/w", "p#w", "p?w", "a b/c@d", "a//b", 'a",b', "123456/a"]
         ),
         ("http://bob@corp:{}@example.com:8080", "pw"),
+        ("http://bob@corp:{}@example.com:8080", "p w"),
+        ("http://bob:{}@example.com", "!#pw"),
         ("a http://a:{0}@h b postgres://b:{0}@h\nredis://:{0}@h", "pw"),
         ("https://a.example/?next=https://bob:{}@b.example/", "pw"),
         ("jdbc:mysql://bob:{}@h/db", "pw"),
@@ -71,6 +73,7 @@ def test_only_the_password_is_replaced(core, template, secret):
         ("http://bob:my secret@a b/", "http://bob:***@a b/"),
         ("http://bob:12 secret@a b/", "http://bob:***@a b/"),
         ("http://bob:a@b secret@a b/", "http://bob:***@a b/"),
+        ("x://bob:\\ secret@a b/", "x://bob:***@a b/"),
         ("http://bob:secr", "http://bob:***"),
         ("postgres://bob:my secr", "postgres://bob:***"),
         ("http://bob:1234567", "http://bob:***"),
