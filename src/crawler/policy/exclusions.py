@@ -36,12 +36,11 @@ class _Pattern:
         self._tops = ["", "/"]
         if folder is None:
             return
+        names = folder.root.split(os.sep)
+        paths = [folder.url, *("/".join(names[first:]) for first in range(len(names) - 1))]
+        tops = list(filter(self.text.lstrip("^").replace("\\", "").startswith, paths))
         if folder.url.startswith(WEB):
-            tops = [folder.url, with_other_scheme(folder.url)]
-        else:
-            names = folder.root.split(os.sep)
-            tops = [folder.url, *("/".join(names[first:]) for first in range(len(names) - 1))]
-            tops = list(filter(self.text.lstrip("^").replace("\\", "").startswith, tops))
+            tops += folder.url, with_other_scheme(folder.url)
         # A pattern that is found in the folder's own address would exclude every file.
         self._tops += (top for top in tops if not self._is_in(top))
 

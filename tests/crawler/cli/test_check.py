@@ -118,5 +118,13 @@ def test_whatever_the_report_prints_can_be_excluded(folder, tmp_path, where, fla
         assert (len(names), done.returncode, done.stderr) == (2, 0, "")
 
 
+def test_a_pages_file_can_be_excluded_though_the_site_has_a_url(folder, tmp_path):
+    folder({"index.html": "Home", "old.html": anchors("gone")})
+    command = "check", "site", "--site-url=https://docs.example/"
+    assert "on site/old.html," in crawler(*command, cwd=tmp_path).stdout
+    assert crawler(*command, "--exclude=site/old.html", cwd=tmp_path).returncode == 0
+    assert crawler(*command, "--exclude=site/", cwd=tmp_path).returncode == 1
+
+
 def test_an_empty_site_url_is_named(folder):
     assert "--site-url is empty" in crawler("check", folder({"a.html": ""}), "--site-url=").stderr
