@@ -84,7 +84,8 @@ def _hide_bare(hidden: Callable[[str], str], found: re.Match[str]) -> str:
     rest = found[0][len(found[1] + found[2]) :]
     if ":/" in rest or ":\\" in rest:  # A label before a URL, as in `jdbc:mysql://`.
         return found[0]
-    at = _matched(_BARE_AUTHORITY, rest, 0, len(rest)).rfind("@")
+    authority = _matched(_BARE_AUTHORITY, rest, 0, len(rest))
+    at = authority.rfind("@") if authority != rest else -1  # A later `@` may be in the path.
     password = rest if at < 0 else rest[:at]
     return found[1] + hidden(found[2] + password) + rest[len(password) :]
 

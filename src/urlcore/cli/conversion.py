@@ -65,7 +65,9 @@ class Conversion:
         if arguments.unique:
             load_numpy()
         # Results are canonical already. With every rule off, they are compared as written.
-        self._seen = urlcore.VisitedSet(normalize_escapes=False, errors="null")
+        self._seen = urlcore.VisitedSet(
+            normalize_escapes=False, errors="null", threads=arguments.threads
+        )
 
     def growth(self) -> int:
         """About how many bytes even the shortest row may gain."""

@@ -119,3 +119,7 @@ def test_any_value_that_is_text_is_read_and_no_other(core):
 def test_a_long_text_takes_no_time_that_grows_with_its_square(core, piece):
     """At that rate, each of these would take many minutes."""
     assert core.hide_password(piece * 200_000 + "\n@").endswith("\n@")
+
+
+def test_a_password_with_no_scheme_before_it_may_hold_an_at_sign(core):
+    assert core.hide_password("as bob:p@ss@example.com/x") == "as bob:***@example.com/x"

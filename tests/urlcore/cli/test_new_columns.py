@@ -151,6 +151,13 @@ def test_without_quoting_a_value_cannot_start_a_cell_or_a_row(run):
         ("n,url\n1,2,bob:secret@a.com/,http:b:c@a.com\n", "1,2,***a.com/,http:***a.com"),
         ('n,url\n1,"http://a.com",me@b.com\n', '1,"http://a.com",me@b.com'),
         ('n,url\n1,"http://token@a.com",mailto:a@b\n', '1,"http://***a.com",mailto:a@b'),
+        ('n,url\n1,"http://bob:secr",x\n', '1,"http://***",x'),
+        ("n,url\n1,123:secret@a.com,b:c@secret@a.com\n", "1,***a.com,***a.com"),
+        (
+            "n,url\n1,2026-01-02T12:00:00Z,at 12:30 ask b@a\n",
+            "1,2026-01-02T12:00:00Z,at 12:30 ask b@a",
+        ),
+        ("n,url\n1,2,/?to=http://bob:secr\n", "1,2,/?to=http://***"),
         ("n,url\n1,http://a.com:81,x\n", "1,http://a.com:81,x"),
         ('n,url\n1,"http://a:b",c@d\n', '1,"http://***",***d'),
         ('{"url":"/a"}\n{"url":"http://b:secret\\u0040a.com"\n', '{"url":"http://***a.com"'),

@@ -14,17 +14,15 @@ def row_without_passwords(row: bytes, delimiter: str | None) -> bytes:
 
     Quotes, delimiters and line breaks stay, so that the row keeps its cells and ends where it did.
     """
-    piece = re.compile(rf'[^"\r\n{re.escape(delimiter or "")}]+')
-    hidden = partial(piece.sub, _HIDDEN)
-
-    def in_piece(found: re.Match[str]) -> str:
-        is_cut_url = "/" in found[0] and found.string.startswith(("\r", "\n"), found.end())
-        hide = without_any_password if is_cut_url else without_passwords
-        return hide(found[0], hidden) if ":" in found[0] else found[0]
-
+    ends = rf'"\r\n{re.escape(delimiter or "")}'
+    hidden = partial(re.compile(f"[^{ends}]+").sub, _HIDDEN)
     text = row.decode(errors="surrogateescape").replace("\\u0040", "@")
     # The whole row comes first: a password with a delimiter in it may be what spoiled the row.
-    text = piece.sub(in_piece, without_passwords(text, hidden))
+    text = without_passwords(text, hidden)
+    # Any word with a colon may be the URL, and any value in its query may be another.
+    for stops in f"{ends} ", f"{ends} =":
+        word = f"(?<![^{stops}])[^{stops}:]*+:[^{stops}]*+"
+        text = re.sub(word, lambda found: without_any_password(found[0], hidden), text)
     if _HIDDEN not in text:
         return row
     return re.sub(f"{_HIDDEN}@?", "***", text).encode(errors="surrogateescape")
