@@ -9,7 +9,7 @@ from typing import Any
 from urlcore._backend import core
 from urlcore._coerce import is_one_value, is_polars_expression
 from urlcore._columns.batches import Plan, plan_by_bytes, plan_by_rows
-from urlcore._columns.column import Column
+from urlcore._columns.column import Column, ObjectStorage
 from urlcore._columns.kinds import KINDS, open_column
 from urlcore._columns.workers import share
 from urlcore._parts import PORT, TEXT, ListOf
@@ -97,6 +97,10 @@ def write_columns(
 ) -> list[Any]:
     """Each column of the result, held as the model's rows are."""
     storage, kinds = model.storage, emitter.column_types()
+    if type(storage) is ObjectStorage and inputs[0] is model and missing is None:
+        results = core.short_list_results(emitter, rules, [storage.whole, *inputs[1:]])
+        if results is not None:
+            return results
     batches, threads = plan_for(emitter, rules, model, inputs)
     # Only the first input's rows can be handed on as they are, and only to a single column.
     keeps_rows = inputs[0] is model and not emitter.shape().record

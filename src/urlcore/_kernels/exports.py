@@ -4,7 +4,7 @@ from urlcore._kernels.api.blocklist import BlockTable, EntryEmitter, MatchEmitte
 from urlcore._kernels.api.canonicalize import canonicalize
 from urlcore._kernels.api.canonicalizer import Canonicalizer
 from urlcore._kernels.api.decode_text import decode_text
-from urlcore._kernels.api.dispatch import BATCH_ROWS, set_column_loader
+from urlcore._kernels.api.dispatch import BATCH_ROWS, set_column_loader, short_list_results
 from urlcore._kernels.api.find_urls import find_urls
 from urlcore._kernels.api.fingerprint import FINGERPRINTS, fingerprint, fingerprint_one
 from urlcore._kernels.api.from_request import from_request

@@ -87,26 +87,32 @@ def apply_to_one(emitter: Emitter, rules: Rules, url: object, base: object) -> A
     return one_result(emitter, rules, [url, base])
 
 
-@cython.cfunc
-def is_short_list(emitter: Emitter, inputs: list[Any]) -> Flag:
-    """Whether the first input is a list that makes one batch, and no other is a column."""
+@cython.ccall
+def short_list_results(emitter: Emitter, rules: Rules, inputs: list[Any]) -> list[Any] | None:
+    """`list_results`, if the first input is a list that makes one batch and no other is a column.
+
+    Such a list needs none of the work of a long column.
+    """
     values = inputs[0]
     if type(values) is not list or len(values) > BATCH_ROWS or not emitter.width:
-        return False
+        return None
     for place in range(1, len(inputs)):
         if inputs[place] is not None and type(inputs[place]) is not str:
-            return False
-    return not emitter.cuts_by_bytes or is_little_work(values)
+            return None
+    if emitter.cuts_by_bytes and not is_little_work(values):
+        return None
+    return list_results(emitter, rules, 0, inputs)
 
 
 @cython.cfunc
 def apply_to_inputs(
     emitter: Emitter, rules: Rules, names: tuple[str, ...], inputs: list[Any]
 ) -> Any:
-    """At least one input is a column. A short list needs none of the work of a long column."""
-    if not is_short_list(emitter, inputs):
-        return apply_to_columns(emitter, rules, dict(zip(names, inputs, strict=True)))
-    columns = list_results(emitter, rules, 0, inputs)
+    """At least one input is a column."""
+    columns = short_list_results(emitter, rules, inputs)
+    if columns is None:
+        named = {names[place]: inputs[place] for place in range(len(names))}
+        return apply_to_columns(emitter, rules, named)
     record = emitter.record
     return columns[0] if record is None else tuple.__new__(record, columns)
 
