@@ -87,8 +87,9 @@ def test_beside_clickhouse(measure, clickhouse, call, who):
             targets.append(Target("polars-tldextract", 5))
         found = run()
         expected = clickhouse.query(query, "ArrowTable").columns
-        if call == "drop_params":  # ClickHouse leaves a last `?` or `&`.
-            expected = [polars.Series(expected[0]).str.replace(r"[?&](#|$)", "$1")]
+        if call == "drop_params":  # ClickHouse leaves a last `?` or `&`, and canonicalises nothing.
+            tidied = polars.Series(expected[0]).str.replace(r"[?&](#|$)", "$1")
+            expected = [urlcore.canonicalize(tidied)]
         for ours, theirs in zip(getattr(found, "columns", [found]), expected, strict=True):
             assert_nearly_all_agree(ours, theirs)
     measure(f"{call}, {name}", who, run, items=MILLION, unit="ns/URL", targets=targets, rounds=5)
