@@ -43,7 +43,12 @@ def without_password(url: str) -> str:
 
     This also hides a password inside the query, so never fetch the result.
     """
-    return hide_password(url) if "@" in url and "//" in url else url
+    if "@" not in url or "//" not in url:
+        return url
+    # Most are like /@name: the `@` is past the host, and no other URL begins before it.
+    rest = url[len(origin(url)) - 1 :] if url.startswith(WEB) else url
+    is_in_path = rest.count("@") == url.count("@") and "//" not in rest and ":" not in rest
+    return url if is_in_path else hide_password(url)
 
 
 def storable(url: str) -> str:
@@ -59,10 +64,11 @@ def storable(url: str) -> str:
 
 
 def all_storable(urls: list[str]) -> list[str]:
-    """`storable` of each URL. Most pages have none that it would change, which one look shows."""
+    """`storable` of each URL. Most pages have none that it would change, which one search shows."""
     text = "".join(urls)
-    may_change = "@" in text or "data:" in text or len(text) > _LONGEST_KEPT
-    return list(map(storable, urls)) if may_change else urls
+    if "data:" in text or len(text) > _LONGEST_KEPT:
+        return list(map(storable, urls))
+    return [storable(url) if "@" in url else url for url in urls] if "@" in text else urls
 
 
 def shortened(text: str, length: int) -> str:

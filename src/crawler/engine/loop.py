@@ -51,7 +51,7 @@ class Loop:
         self.journal = journal = Journal(store, scope, options)
         self.frontier = Frontier(journal, scope, admission, options.max_pages)
         self._graph = Graph(journal, is_kept=scope.checking or store.path is not None)
-        self._queuer = LinkQueuer(scope, admission, self.frontier, self._graph)
+        self._queuer = LinkQueuer(scope, admission, self.frontier, self._graph, options.assets)
         self._redirects = Redirects(self.frontier, admission, options.max_redirects)
         if journal.resumed:
             with journal.saved() as saved:

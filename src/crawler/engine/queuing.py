@@ -20,12 +20,13 @@ _ENDPOINTS = frozenset(
 
 class LinkQueuer:
     def __init__(
-        self, scope: Scope, admission: Admission, frontier: Frontier, graph: Graph
+        self, scope: Scope, admission: Admission, frontier: Frontier, graph: Graph, assets: bool
     ) -> None:
         self._scope = scope
         self._admission = admission
         self._frontier = frontier
         self._graph = graph
+        self._assets = assets
 
     def queue_links(self, visit: int, task: Task, fetched: Fetched) -> list[str]:
         """Queue what a page, a stylesheet or a sitemap leads to, and give its new links."""
@@ -45,7 +46,8 @@ class LinkQueuer:
 
     def _queue_from_page(self, visit: int, page: Page, found: Document, like: Task) -> list[str]:
         url, frontier = like.referrer or "", self._frontier
-        rels = {word for rel in set(page.rels) for word in rel.split()}
+        # Only assets include `link` elements.
+        rels = {word for rel in set(page.rels) for word in rel.split()} if self._assets else set()
         links = page if rels.isdisjoint(_ENDPOINTS) else _without_endpoints(page)
         invalid = [*((link.href, link.line) for link in page.invalid_links), *found.invalid]
         new = self._graph.add(visit, url, [links, found.links], invalid)
