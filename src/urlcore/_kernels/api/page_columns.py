@@ -8,7 +8,7 @@ from urlcore._parts import TEXT, ListOf, PageLink, Shape, fields_type
 if not cython.compiled:
     from urlcore._kernels.base.appending import append_bytes, require_memory
     from urlcore._kernels.base.memory import item_at
-    from urlcore._kernels.base.spans import Flag, Index, compare
+    from urlcore._kernels.base.spans import Flag, Index, compare, message_bytes
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.bridge.inputs import ABSENT, NOT_TEXT, refusal
     from urlcore._kernels.column.batch import (
@@ -201,7 +201,9 @@ def read_page_row(emitter: PageEmitter, batch: Batch, work: PageWork, row: Index
     encoding, size = row_text(work.encodings, row * work.has_encodings)
     if size == NOT_TEXT:
         return blame(batch, ENCODING_INPUT)
-    read_transport(work.reader.transport, encoding, max(size, 0))
+    if size == ABSENT:
+        encoding, size = message_bytes(b""), 0
+    read_transport(work.reader.transport, encoding, size)
     options = emitter.options | xml_option(emitter.xml, work.reader.transport)
     label, is_text = work.reader.transport.charset, not is_binary_row(batch.rows, row)
     work.reader.largest_page = max(work.reader.largest_page, html_size)
