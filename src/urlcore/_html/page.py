@@ -112,6 +112,8 @@ class Page:
     @member
     def urls(self) -> list[str]:
         """The `url` of each link. This and the next four cost far less than `links`."""
+        if "_links" not in vars(self) and self._found.wants_only_urls():
+            return self._found.urls()
         return self._links.valid("url")
 
     @member

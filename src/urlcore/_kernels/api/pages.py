@@ -19,23 +19,21 @@ if not cython.compiled:
     from urlcore._kernels.api.rules_cache import in_order, remembered, rules_named
     from urlcore._kernels.base.spans import Flag, Index
     from urlcore._kernels.bridge.inputs import url_source
-    from urlcore._kernels.column.batch import NO_COLUMN
     from urlcore._kernels.column.emitter import Emitter
-    from urlcore._kernels.column.lists import clear_strings
     from urlcore._kernels.encoding.content_type import encoding_source, take_transport
     from urlcore._kernels.html.state import KEEP_TEXT
     from urlcore._kernels.page.document import as_chunk, begin_document, end_document
-    from urlcore._kernels.page.links import LINK_URLS, list_links
     from urlcore._kernels.page.reader import (
         PageReader,
         borrow_reader,
+        last_text,
+        last_urls,
         link_options,
-        release_reader,
+        reader_for,
         xml_choice,
         xml_option,
     )
-    from urlcore._kernels.page.resolve import enter_page, too_many_links
-    from urlcore._kernels.page.scanned import last_text, reader_for
+    from urlcore._kernels.page.resolve import enter_page
     from urlcore._kernels.page.values import append_page_text
     from urlcore._kernels.url.rules import DEFAULT_RULES, Rules
 
@@ -154,14 +152,8 @@ def extract_links(
         )
     reader = reader_for(url, None)
     read_one_page(reader, link_options(assets), html, encoding, xml)
-    clear_strings(reader.strings)
-    reader.links.level, reader.links.urls = LINK_URLS, reader.strings
     enter_page(reader.resolver, reader.doc)
-    if not list_links(reader.links, reader.doc, False):
-        raise too_many_links(reader.resolver, NO_COLUMN)
-    urls = reader.strings.to_list()
-    release_reader(reader)
-    return urls
+    return last_urls(reader, reader.doc)
 
 
 def page_parts(

@@ -14,10 +14,11 @@ ctypedef Py_ssize_t Index
 ctypedef uint64_t Word
 ctypedef bint Flag
 
-# Compilers take `inline` as a hint, and stop heeding it in a unit as large as this one.
+# Compilers take `inline` as a hint, and stop heeding it in a unit as large as this one. A build
+# for the sanitizers goes without, since it would take minutes longer.
 cdef extern from *:
     """
-    #if defined(__GNUC__) && defined(__OPTIMIZE__)
+    #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(URLCORE_EXACT_SIZES)
     #undef CYTHON_INLINE
     #define CYTHON_INLINE inline __attribute__((always_inline, unused))
     #endif

@@ -8,7 +8,7 @@ from urlcore._kernels import _cython as cython
 if not cython.compiled:
     from urlcore._kernels.base.appending import require_memory
     from urlcore._kernels.base.spans import Flag, Index, ascii_text, find
-    from urlcore._kernels.base.strings import encode_text, utf8_text
+    from urlcore._kernels.base.strings import encode_text
     from urlcore._kernels.base.vectors import ByteVector, IndexVector
     from urlcore._kernels.column.batch import NO_COLUMN
     from urlcore._kernels.column.lists import Strings, string_at
@@ -25,6 +25,7 @@ if not cython.compiled:
     from urlcore._kernels.html.rows import ROW_WIDTH, row_kind, row_tag
     from urlcore._kernels.html.scan import check_memory
     from urlcore._kernels.html.state import (
+        KEEP_ASSETS,
         KEEP_DETAILS,
         KEEP_FORMS,
         KEEP_FRAMES,
@@ -50,8 +51,12 @@ if not cython.compiled:
     from urlcore._kernels.page.reader import (
         PageReader,
         borrow_reader,
+        last_text,
+        last_urls,
         link_options,
+        reader_for,
         release_reader,
+        take_text,
         xml_choice,
         xml_option,
     )
@@ -63,7 +68,6 @@ if not cython.compiled:
         enter_page,
         is_within_limits,
         resolve_href,
-        set_page_url,
         too_many_links,
     )
     from urlcore._kernels.page.robots import list_robots
@@ -93,22 +97,6 @@ def scan_settings(
     settings = options | xml_option(xml_choice(xml), reader.transport), reader.transport.charset
     release_reader(reader)
     return settings
-
-
-@cython.cfunc
-def reader_for(url: object, relocate: Any) -> PageReader:
-    reader = borrow_reader()
-    set_page_url(reader.resolver, url)
-    reader.resolver.count = reader.resolver.growth = 0
-    reader.resolver.relocate, reader.resolver.relocates = relocate, relocate is not None
-    return reader
-
-
-@cython.cfunc
-def take_text(text: ByteVector) -> str:
-    found = utf8_text(text.data, 0, text.size)
-    text.size = 0
-    return found
 
 
 def page_url(url: object) -> str:
@@ -192,6 +180,13 @@ class ScannedPage:
         reader.value.size = 0
         enter_page(reader.resolver, self.doc)
         return reader
+
+    def wants_only_urls(self) -> bool:
+        """Whoever asked for text or assets is likely to read more of each link than its URL."""
+        return not self.doc.tok.options & (KEEP_TEXT | KEEP_ASSETS)
+
+    def urls(self) -> list[str]:
+        return last_urls(self.open_reader(True), self.doc)
 
     def links(self, as_written: Flag) -> tuple[Any, ...]:
         """A column for each field of `Link`. With `as_written`, each `base` is listed too."""
@@ -309,11 +304,3 @@ class ScannedPage:
                 readings.append(take_text(text))
             i = end + 1
         return readings
-
-
-@cython.cfunc
-def last_text(reader: PageReader, is_found: Flag) -> str | None:
-    """What is in `reader.value`, or None. This releases the reader."""
-    text = take_text(reader.value) if is_found else None
-    release_reader(reader)
-    return text
