@@ -1,7 +1,8 @@
 """`extract_text`, `extract_links` and `page_parts` on columns."""
 
 import pickle
-import threading
+import subprocess
+import sys
 
 import pandas as pd
 import polars as pl
@@ -205,10 +206,13 @@ def test_a_value_of_the_wrong_type_is_named(core):
         core.extract_links(["a"], [URL, URL])
 
 
-def test_a_few_large_pages_are_shared_among_threads(core, monkeypatch):
-    started = []
-    start = threading.Thread.start
-    monkeypatch.setattr(threading.Thread, "start", lambda one: started.append(start(one)))
-    pages = [f"<script>{' ' * 500_000}</script><a href={number}>" for number in range(20)]
-    links = core.extract_links(pa.array(pages), threads=2)
-    assert (links.to_pylist(), len(started)) == ([[str(number)] for number in range(20)], 1)
+def test_a_few_large_pages_are_shared_among_threads(core):
+    script = """
+import sys, pyarrow, urlcore
+sys.addaudithook(lambda event, _: event == "_thread.start_new_thread" and print("thread"))
+pages = [f"<script>{' ' * 500_000}</script><a href={number}>" for number in range(20)]
+links = urlcore.extract_links(pyarrow.array(pages), threads=2)
+print(links.to_pylist() == [[str(number)] for number in range(20)])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["thread", "True"], done.stderr
