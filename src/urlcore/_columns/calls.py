@@ -98,7 +98,9 @@ def write_columns(
     """Each column of the result, held as the model's rows are."""
     storage, kinds = model.storage, emitter.column_types()
     if type(storage) is ObjectStorage and inputs[0] is model and missing is None:
-        results = core.short_list_results(emitter, rules, [storage.whole, *inputs[1:]])
+        is_short = storage.size <= core.BATCH_ROWS and not emitter.has_long_rows()
+        values = storage.take(0, storage.size) if is_short else storage.whole
+        results = core.short_list_results(emitter, rules, [values, *inputs[1:]])
         if results is not None:
             return results
     batches, threads = plan_for(emitter, rules, model, inputs)

@@ -1,9 +1,9 @@
 """`extract_text`, `extract_links` and `page_parts` on columns."""
 
 import pickle
-import subprocess
-import sys
+import threading
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -207,12 +207,18 @@ def test_a_value_of_the_wrong_type_is_named(core):
 
 
 def test_a_few_large_pages_are_shared_among_threads(core):
-    script = """
-import sys, pyarrow, urlcore
-sys.addaudithook(lambda event, _: event == "_thread.start_new_thread" and print("thread"))
-pages = [f"<script>{' ' * 500_000}</script><a href={number}>" for number in range(20)]
-links = urlcore.extract_links(pyarrow.array(pages), threads=2)
-print(links.to_pylist() == [[str(number)] for number in range(20)])
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout.split() == ["thread", "True"], done.stderr
+    caller, helped = threading.get_ident(), threading.Event()
+
+    class Watched(np.ndarray):
+        def tolist(self):
+            """The caller's batch waits until another thread has taken one."""
+            if threading.get_ident() != caller:
+                helped.set()
+            elif len(self) < len(pages):
+                assert helped.wait(30)
+            return super().tolist()
+
+    pages = [f"<script>{' ' * 500_000}</script><a href={number}>" for number in range(20)]
+    links = core.extract_links(np.array(pages, object).view(Watched), threads=2)
+    assert helped.is_set()
+    assert links.tolist() == [[str(number)] for number in range(20)]
