@@ -1,4 +1,4 @@
-"""The file that `VisitedSet.save` writes. `docs/urls.md` gives the format."""
+"""The file that `VisitedSet.save` writes. `docs/limits.md` gives the format."""
 
 from __future__ import annotations
 
