@@ -39,15 +39,14 @@ def summary(store: Store) -> Summary | None:
     with saved_crawl(store) as saved:
         if saved is None:
             return None
-        state, counts = saved.state, saved.counts()
         return Summary(
-            state.start,
-            state.prefix,
-            bool(state.finished),
-            counts.pages,
+            saved.state.start,
+            saved.state.prefix,
+            bool(saved.state.finished),
+            saved.count_pages(),
             saved.count_links(),
             saved.count_waiting(),
-            counts.tried,
+            saved.count_tried(),
         )
 
 

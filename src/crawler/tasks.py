@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from crawler.errors import CrawlError
@@ -44,6 +44,8 @@ class Links(NamedTuple):
     urls: list[str]
     hrefs: list[str]
     lines: list[int]
+    #: The links that do not parse, as written and with their lines.
+    invalid: list[tuple[str, int]]
 
 
 class Document(NamedTuple):
@@ -52,8 +54,6 @@ class Document(NamedTuple):
     page: Page | None
     #: The links that `page.urls` lacks, such as those of CSS and of a `Refresh` header.
     links: Links
-    #: Those of them that do not parse, as written and with their lines.
-    invalid: Sequence[tuple[str, int]] = ()
     #: The page's `Refresh` header or, failing that, its `<meta http-equiv="refresh">`.
     refresh: Refresh | None = None
 
@@ -62,7 +62,6 @@ class Sitemap(NamedTuple):
     """A sitemap, a feed or a list of URLs. An index lists sitemaps, not pages."""
 
     links: Links
-    invalid: Sequence[tuple[str, int]] = ()
     is_index: bool = False
 
 

@@ -35,7 +35,7 @@ class Crawl:
             self._cleanup = cleanup.pop_all()
         self.start = scope.start.url
         self.has_credentials = bool(scope.credentials)
-        self.exclusions = self._loop.admission.exclusions
+        self.exclusions = self._loop.frontier.admission.exclusions
         self.resumed = self._loop.journal.resumed
         #: How many URLs each limit, robots.txt and the prefix have left out, by reason.
         self.left_out = self._loop.frontier.left_out

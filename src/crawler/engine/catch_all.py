@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from crawler import reasons
 from crawler.engine.frontier import Frontier
-from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import OK, UNVERIFIED
@@ -29,15 +28,9 @@ _ERROR_PAGE = r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$"
 
 class CatchAll:
     def __init__(
-        self,
-        scope: Scope,
-        admission: Admission,
-        frontier: Frontier,
-        fetch: Callable[[Task], Fetched],
-        max_redirects: int,
+        self, scope: Scope, frontier: Frontier, fetch: Callable[[Task], Fetched], max_redirects: int
     ) -> None:
         self._scope = scope
-        self._admission = admission
         self._frontier = frontier
         self._fetch = fetch
         self._max_redirects = max_redirects
@@ -98,7 +91,7 @@ class CatchAll:
 
     def _may_ask_for(self, task: Task) -> bool:
         as_link = self._frontier.task(task.url, task.key, task)
-        return task.key.startswith(WEB) and not self._admission.refusal(as_link)
+        return task.key.startswith(WEB) and not self._frontier.admission.refusal(as_link)
 
     def _learn_content(self, media_type: str, text: str) -> None:
         site, directory = origin(self._directory), _plain(self._directory)
@@ -143,9 +136,8 @@ class CatchAll:
                 return True
             if _page(url) == _page(top) and top.startswith(WEB):
                 asked = task._replace(url=top, key=top, kind=LEAF, redirects=())
-                return self._may_ask_for(asked) and self._has_same_content(
-                    asked, self._fetch(asked)
-                )
+                may_ask = self._may_ask_for(asked)
+                return may_ask and self._has_same_content(asked, self._fetch(asked))
         return False
 
 

@@ -26,14 +26,12 @@ class Frontier:
     ) -> None:
         self.visited = VisitedSet(**KEY_OPTIONS)
         self.left_out: Counter[str] = Counter()
-        #: Whether any URL so far lay under the prefix.
-        self.has_met_prefix = False
         # A URL that is too deep or nofollow by one link may still be admitted by another.
         self._too_deep, self._nofollow = VisitedSet(), VisitedSet()
         self._no_longer_too_deep = VisitedSet()
         self._journal = journal
         self._scope = scope
-        self._admission = admission
+        self.admission = admission
         self._head: deque[Task] = deque()
         self._last_loaded = journal.done
         self._max_pages = max_pages or math.inf
@@ -41,25 +39,24 @@ class Frontier:
     def restore(self, saved: SavedCrawl) -> None:
         for task in saved.entries():
             self.visited.add(task.key)
-            self._admission.variants.add(task.key, task.referrer)
-            self._note_prefix(task.key)
+            self.admission.variants.add(task.key, task.referrer)
         for key in saved.seen_keys():
             self.visited.add(key)
-            self._note_prefix(key)
         for visit in saved.skipped():
             self._leave_out(visit.key, visit.reason or "")
-            self._admission.is_excluded(visit.key, visit.url)  # Marks patterns as used.
+            self.admission.is_excluded(visit.key, visit.url)  # Marks patterns as used.
         for url, title, hrefs in saved.page_hrefs():
-            self._admission.nesting.add(url, title, partial(unpack, hrefs))
+            self.admission.nesting.add(url, title, partial(unpack, hrefs))
 
     def __len__(self) -> int:
         """The entries that are not done yet."""
         return self._journal.last_entry - self._journal.done
 
-    def begin_with(self, start: Task) -> None:
-        """Queue the start, which is fetched whatever the options say."""
+    def begin_with(self, start: Task) -> Task | None:
+        """Queue the start and take it at once. It is fetched whatever the options say."""
         self.visited.add(start.key)
         self._push(start)
+        return self.pop()
 
     def offer(self, links: Iterable[str], like: Task) -> None:
         """Queue each new URL that is admitted."""
@@ -84,9 +81,9 @@ class Frontier:
         if self.visited.add(hop.key):
             self._forget_nofollow(hop.key)
             return True
-        is_let_in = hop.key in self._too_deep and self._admission.refusal(hop) is None
+        is_let_in = hop.key in self._too_deep and self.admission.refusal(hop) is None
         if is_let_in and self._no_longer_too_deep.add(hop.key):
-            self._take_back(reasons.TOO_DEEP)
+            self.left_out -= Counter([reasons.TOO_DEEP])
             return True
         return False
 
@@ -100,7 +97,7 @@ class Frontier:
             return False  # The start's redirects may move the scope.
         if hop.url != hop.key or 2 * self._journal.last_entry + _CAP_MARGIN > self._max_pages:
             return False
-        return hop.key not in self.visited and not self._admission.refusal(hop)
+        return hop.key not in self.visited and not self.admission.refusal(hop)
 
     def task(self, url: str, key: str, like: Task) -> Task:
         """A task for the URL, with the depth, referrer and so on of `like`."""
@@ -113,47 +110,34 @@ class Frontier:
         """What to fetch for a URL that was just added to `visited`, if anything."""
         folder = self._scope.folder
         if folder and (file := folder.file_url(task.key)) != task.key:
-            self.note(Visit(task.url, task.key, task.depth, task.referrer, ALIAS, location=file))
+            self._journal.add_visit(Visit(*task[:4], ALIAS, location=file))
             if not self.visited.add(file):
                 return None
             task = self.task(file, file, task)
-        if reason := self._admission.refusal(task):
+        if reason := self.admission.refusal(task):
             self.skip(task, reason)
             return None
         return task
 
     def skip(self, task: Task, reason: str) -> None:
         self._leave_out(task.key, reason)
-        self._note_prefix(task.key)
         self._journal.add_skip(task, reason)
-
-    def note(self, visit: Visit) -> int:
-        """Write down what became of a URL, and give the visit's number."""
-        self._note_prefix(visit.key)
-        return self._journal.add_visit(visit)
 
     def _push(self, task: Task) -> None:
         if self._last_loaded == self._journal.last_entry and len(self._head) < HEAD_SIZE:
             self._head.append(task)
             self._last_loaded += 1
         self._journal.add_entry(task)
-        self._admission.variants.add(task.key, task.referrer)
-        self._note_prefix(task.key)
+        self.admission.variants.add(task.key, task.referrer)
 
     def pop(self) -> Task | None:
         """The next entry. Call it only between entries, since it may commit."""
         if not self._head and self._last_loaded < self._journal.last_entry:
-            self._journal.may_commit = True
-            self._journal.commit()
+            self._journal.commit(force=True)
             with self._journal.saved() as saved:
                 self._head.extend(saved.entries(self._last_loaded, HEAD_SIZE))
             self._last_loaded += len(self._head)
         return self._head.popleft() if self._head else None
-
-    def _note_prefix(self, key: str) -> None:
-        if not self.has_met_prefix:
-            self.has_met_prefix = self._scope.covers(key)
-            self._journal.may_commit |= self.has_met_prefix
 
     def _leave_out(self, key: str, reason: str) -> None:
         self.left_out[reason] += 1
@@ -164,7 +148,4 @@ class Frontier:
 
     def _forget_nofollow(self, key: str) -> None:
         if self._scope.credentials and key in self._nofollow:
-            self._take_back(reasons.NOFOLLOW)
-
-    def _take_back(self, reason: str) -> None:
-        self.left_out -= Counter({reason: 1})
+            self.left_out -= Counter([reasons.NOFOLLOW])

@@ -16,7 +16,7 @@ from crawler.engine.outages import OutageWatch
 from crawler.engine.queuing import LinkQueuer
 from crawler.engine.redirects import Redirects
 from crawler.engine.seeds import Seeds
-from crawler.engine.start import StartLoader
+from crawler.engine.start import StartLoader, prefix_error
 from crawler.errors import CrawlError
 from crawler.fetch.documents import HTML_TYPES
 from crawler.fetch.fetcher import Fetcher
@@ -25,7 +25,6 @@ from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, OK, SKIPPED, Progress, Record
 from crawler.store import Store
-from crawler.store.graph import Graph
 from crawler.store.journal import Journal
 from crawler.store.tables import Visit, pack
 from crawler.tasks import PAGE, Fetched, Task
@@ -46,24 +45,22 @@ class Loop:
         self.complete = False
         self.stopping = False
         self._options = options
-        self.admission = admission = Admission(scope, options)
+        admission = Admission(scope, options)
         self._seeds = Seeds(scope, options, admission)
         self.journal = journal = Journal(store, scope, options)
         self.frontier = Frontier(journal, scope, admission, options.max_pages)
-        self._graph = Graph(journal, is_kept=scope.checking or store.path is not None)
-        self._queuer = LinkQueuer(scope, admission, self.frontier, self._graph, options.assets)
-        self._redirects = Redirects(self.frontier, admission, options.max_redirects)
+        self._queuer = LinkQueuer(scope, self.frontier, journal, options.assets)
+        self._redirects = Redirects(self.frontier, scope.credentials, options.max_redirects)
         if journal.resumed:
             with journal.saved() as saved:
-                for part in self.frontier, self._graph, self._redirects:
+                scope.restore(saved.state.prefix, saved.state.home, saved.settings.is_list)
+                for part in self.frontier, self._queuer, self._redirects:
                     part.restore(saved)
         self.fetcher = Fetcher(scope, options, self._redirects.hop_to_prefetch, self._while_waiting)
         # Stopping for an outage helps only a crawl that can resume.
         can_wait = store.path is not None and scope.folder is None
-        self._outages = OutageWatch(scope, admission, journal.resumed) if can_wait else None
-        self._catch_all = CatchAll(
-            scope, admission, self.frontier, self._fetch, options.max_redirects
-        )
+        self._outages = OutageWatch(scope, journal.resumed) if can_wait else None
+        self._catch_all = CatchAll(scope, self.frontier, self._fetch, options.max_redirects)
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
 
@@ -93,9 +90,8 @@ class Loop:
             yield record
 
     def _load_start(self) -> Iterator[Record]:
-        start = StartLoader(self.scope, self._options, self._fetch)
-        self.frontier.begin_with(self._seeds.first_task())
-        hop = self.frontier.pop()
+        start = StartLoader(self.scope, self._fetch)
+        hop = self.frontier.begin_with(self._seeds.first_task())
         while task := hop:
             self._halt_if_stopping()
             fetched = start.judge(task, self._redirects.judge(task, start.load(task)))
@@ -105,8 +101,8 @@ class Loop:
             record, hop = self._visit(task, fetched)
             if hop is None:
                 record, self.error = start.conclude(record)
-                if not (self.error or self._may_meet_prefix()):
-                    self._blame_prefix()
+                if not (self.error or self.journal.has_met_prefix or self._seeds.may_meet_prefix()):
+                    self.error = prefix_error(self.scope)
             yield record
         if self.error:
             raise _Halt
@@ -137,8 +133,8 @@ class Loop:
     def _finish(self) -> None:
         if waiting := len(self.frontier):
             self.frontier.left_out[reasons.PAGE_CAP] = waiting
-        elif not self.frontier.has_met_prefix:
-            self._blame_prefix()
+        elif not self.journal.has_met_prefix:
+            self.error = prefix_error(self.scope)
         elif self.scope.is_list and self._tried == 1:
             causes = ", ".join(self.frontier.left_out)
             cause = f"nothing was checked: every URL of the list was left out ({causes})"
@@ -166,8 +162,8 @@ class Loop:
 
     def _visit(self, task: Task, fetched: Fetched) -> tuple[Record, Task | None]:
         """Write an answer down and queue its links. Give its record, and the hop that follows."""
-        visit = _visit_row(task, fetched, self._graph.is_kept)
-        number = self.frontier.note(visit)
+        visit = _visit_row(task, fetched, self.journal.keeps_links)
+        number = self.journal.add_visit(visit)
         hop = self._redirects.follow(task, fetched)
         links = self._queuer.queue_links(number, task, fetched)
         page = fetched.page if task.kind == PAGE else None
@@ -176,17 +172,6 @@ class Loop:
         self.journal.add_contents(number, record)
         self._count(record)
         return record, hop
-
-    def _may_meet_prefix(self) -> bool:
-        """Whether the crawl may yet find a URL under the prefix. With a sitemap, it always may."""
-        if self.frontier.has_met_prefix or self._options.sitemaps:
-            return True
-        return any(map(self.scope.covers, self._seeds.folder_pages()))
-
-    def _blame_prefix(self) -> None:
-        prefix, start = self.scope.prefix, self.scope.start.url
-        cause = f"the prefix {prefix} covers neither {start} nor any of its links"
-        self.error = CrawlError(cause, "check its spelling", "prefix")
 
     def _count(self, record: Record) -> None:
         self._tried += not record.redirects

@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 from crawler import reasons
 from crawler.errors import Advice, SiteDown
-from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, OK, SKIPPED
 from crawler.tasks import LEAF, Fetched, Task
@@ -16,9 +15,8 @@ from crawler.urls import key_form, origin, request_form
 
 
 class OutageWatch:
-    def __init__(self, scope: Scope, admission: Admission, resumed: bool) -> None:
+    def __init__(self, scope: Scope, resumed: bool) -> None:
         self._scope = scope
-        self._admission = admission
         # After resuming, even a 404 may mean an outage, until some page has loaded.
         self._has_served = not resumed
 
@@ -45,7 +43,7 @@ class OutageWatch:
 
     def _fault(self, task: Task, fetched: Fetched) -> str | None:
         """Why the request failed, unless the answer shows that the site is up."""
-        if fetched.location and self._admission.is_sign_on(task.url, fetched.location):
+        if fetched.location and self._scope.credentials.are_refused(task.url, fetched.location):
             return reasons.SIGN_ON
         if fetched.outcome in (OK, SKIPPED) or fetched.status == 200:
             return None

@@ -1,14 +1,14 @@
-"""Takes the links out of what was fetched, and hands them to the link graph and the frontier."""
+"""Takes the links out of what was fetched, and hands them to the journal and the frontier."""
 
 from itertools import filterfalse
 
 from crawler.engine.frontier import Frontier
-from crawler.policy.admission import Admission
 from crawler.policy.scope import Scope
-from crawler.store.graph import Graph
+from crawler.store.journal import Journal
+from crawler.store.saved import SavedCrawl
 from crawler.tasks import MANIFEST, PAGE, SITEMAP, Document, Fetched, Links, Sitemap, Task
-from crawler.urls import key_form, storable
-from urlcore import Link, Page
+from crawler.urls import all_storable, key_form, storable
+from urlcore import Link, Page, VisitedSet
 
 #: A `link` with one of these `rel`s names a service for other programs. No browser asks for it.
 _ENDPOINTS = frozenset(
@@ -19,14 +19,16 @@ _ENDPOINTS = frozenset(
 
 
 class LinkQueuer:
-    def __init__(
-        self, scope: Scope, admission: Admission, frontier: Frontier, graph: Graph, assets: bool
-    ) -> None:
+    def __init__(self, scope: Scope, frontier: Frontier, journal: Journal, assets: bool) -> None:
         self._scope = scope
-        self._admission = admission
         self._frontier = frontier
-        self._graph = graph
+        self._journal = journal
         self._assets = assets
+        self._seen = VisitedSet()
+
+    def restore(self, saved: SavedCrawl) -> None:
+        for _, url in saved.links():
+            self._seen.add(url)
 
     def queue_links(self, visit: int, task: Task, fetched: Fetched) -> list[str]:
         """Queue what a page, a stylesheet or a sitemap leads to, and give its new links."""
@@ -38,7 +40,7 @@ class LinkQueuer:
             return self._queue_from_page(visit, page, found, like)
         if isinstance(found, Sitemap) and found.is_index:
             like = like._replace(depth=task.depth, kind=SITEMAP)
-        new = self._graph.add(visit, task.url, [found.links], found.invalid)
+        new = self._take_in(visit, task.url, found.links)
         # With credentials, an earlier page may have marked one of them nofollow.
         urls = map(storable, found.links.urls) if self._scope.credentials else new
         self._frontier.offer(urls, like)
@@ -49,11 +51,10 @@ class LinkQueuer:
         # Only assets include `link` elements.
         rels = {word for rel in set(page.rels) for word in rel.split()} if self._assets else set()
         links = page if rels.isdisjoint(_ENDPOINTS) else _without_endpoints(page)
-        invalid = [*((link.href, link.line) for link in page.invalid_links), *found.invalid]
-        new = self._graph.add(visit, url, [links, found.links], invalid)
+        new = self._take_in(visit, url, self._joined(page, links, found.links))
         if self._scope.is_list:
             return new
-        self._admission.nesting.add(url, page.title, lambda: page.hrefs)
+        frontier.admission.nesting.add(url, page.title, lambda: page.hrefs)
         if found.refresh and found.refresh.url:
             frontier.offer([storable(found.refresh.url)], like)
         if "manifest" in rels and new:
@@ -67,6 +68,26 @@ class LinkQueuer:
             frontier.withhold(map(storable, withheld), like)
         else:
             frontier.offer(new, like)
+        return new
+
+    def _joined(self, page: Page, own: Page | Links, more: Links) -> Links:
+        """A page builds its columns on demand, so ask only for those that will be kept."""
+        if not self._journal.keeps_links:
+            return Links(own.urls + more.urls, [], [], [])
+        invalid = [(link.href, link.line) for link in page.invalid_links] + more.invalid
+        return Links(own.urls + more.urls, own.hrefs + more.hrefs, own.lines + more.lines, invalid)
+
+    def _take_in(self, visit: int, page: str, links: Links) -> list[str]:
+        """Write down the links of one body, and give those that no earlier body had."""
+        urls, hrefs = all_storable(links.urls), links.hrefs
+        new = list(filter(self._seen.add, urls))
+        if self._journal.keeps_links:
+            if urls != links.urls:  # What was taken out of a URL must not stay behind in its href.
+                both = zip(hrefs, links.urls, urls, strict=True)
+                hrefs = [href if kept == whole else kept for href, whole, kept in both]
+            self._journal.add_links(
+                visit, page, Links(urls, hrefs, links.lines, links.invalid), new
+            )
         return new
 
     def _follows_links(self, task: Task, fetched: Fetched) -> bool:
@@ -93,4 +114,4 @@ def _is_endpoint(link: Link) -> bool:
 
 def _without_endpoints(page: Page) -> Links:
     kept = list(filterfalse(_is_endpoint, page.links))
-    return Links([k.url for k in kept], [k.href for k in kept], [k.line for k in kept])
+    return Links([k.url for k in kept], [k.href for k in kept], [k.line for k in kept], [])

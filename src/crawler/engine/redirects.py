@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crawler import reasons
 from crawler.engine.frontier import Frontier
-from crawler.policy.admission import Admission
+from crawler.policy.credentials import Credentials
 from crawler.records import BROKEN, UNVERIFIED
 from crawler.store.saved import SavedCrawl
 from crawler.store.tables import unpack
@@ -18,9 +18,9 @@ _TEMPORARY = (302, 303, 307)
 
 
 class Redirects:
-    def __init__(self, frontier: Frontier, admission: Admission, limit: int) -> None:
+    def __init__(self, frontier: Frontier, credentials: Credentials, limit: int) -> None:
         self._frontier = frontier
-        self._admission = admission
+        self._credentials = credentials
         self._limit = limit
         self.gates = CookieGates()
         # Each redirect is asked for once, so a loop may be spread over several queue entries.
@@ -36,7 +36,7 @@ class Redirects:
         location = _destination(task, fetched)
         if location is None:
             return fetched
-        if self._admission.is_sign_on(task.url, location):
+        if self._credentials.are_refused(task.url, location):
             return fetched.failed(UNVERIFIED, reasons.SIGN_ON)
         is_loop = fetched.page is None and self._leads_back(key_form(location), task.key)
         if is_loop and not self._may_come_back(self._hop(task, fetched, location)):
@@ -59,7 +59,7 @@ class Redirects:
             return self._frontier.admit(hop)
         again = None if judged.page else self._repeated_hop(task, judged, hop)
         # A URL that this chain has already fetched was admitted then. Any other is judged now.
-        if again and (again.url in again.redirects or not self._admission.refusal(again)):
+        if again and (again.url in again.redirects or not self._frontier.admission.refusal(again)):
             return again
         return None
 

@@ -26,20 +26,23 @@ class Seeds:
     def first_task(self) -> Task:
         """The start, or else the first page of a folder that has no index.html."""
         url, folder = self._scope.start.url, self._scope.folder
-        url, others = folder.file_url(url) if folder else url, False
+        url, is_among_others = folder.file_url(url) if folder else url, False
         if folder and url.endswith("/"):
             pages = (page for page in self.folder_pages() if not self._refusal(Task(page, page)))
-            url, others = next(pages, url), any(pages)
+            url, is_among_others = next(pages, url), any(pages)
         # A check wants to know if the start is blank. One page among others may well be.
-        return Task(
-            url, key_form(url), gist_of=ANY_TYPE if self._scope.checking and not others else None
-        )
+        wants_gist = self._scope.checking and not is_among_others
+        return Task(url, key_form(url), gist_of=ANY_TYPE if wants_gist else None)
 
     def folder_pages(self) -> Iterator[str]:
         """Every HTML file, if the start is a folder and its unlinked pages are wanted too."""
         start = self._scope.start
         if self._options.every_file and start.folder and start.directory:
             yield from start.folder.pages(start.directory)
+
+    def may_meet_prefix(self) -> bool:
+        """Whether a URL under the prefix may come from here. From a sitemap, one always may."""
+        return bool(self._options.sitemaps) or any(map(self._scope.covers, self.folder_pages()))
 
     def last_urls(self) -> Iterator[str]:
         """What to try once no link leads anywhere new."""

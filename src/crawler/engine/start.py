@@ -5,7 +5,6 @@ from collections.abc import Callable
 from crawler import reasons
 from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
-from crawler.options import Options
 from crawler.policy.local_site import PAGE_ENDINGS, first_file
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
@@ -28,19 +27,19 @@ _USUAL_ADVICE = {
 
 
 class StartLoader:
-    def __init__(self, scope: Scope, options: Options, fetch: Callable[[Task], Fetched]) -> None:
+    def __init__(self, scope: Scope, fetch: Callable[[Task], Fetched]) -> None:
         self._scope = scope
-        self._reads_lists = scope.checking or not options.indexed
         self._fetch = fetch
         #: The advice for a failure that was found here, and the option that it names.
         self._advice: tuple[str, str | None] | None = None
 
     def load(self, task: Task) -> Fetched:
         """Fetch the start or one of its redirects. Plain text may be a list of URLs."""
-        if listed := self._scope.start.listed:
-            return Fetched(200, detail=Sitemap(listed), media_type=PLAIN_TEXT)
+        start = self._scope.start
+        if start.listed:
+            return Fetched(200, detail=Sitemap(start.listed), media_type=PLAIN_TEXT)
         fetched = self._fetch(task)
-        if fetched.outcome != OK or fetched.media_type != PLAIN_TEXT or not self._reads_lists:
+        if fetched.outcome != OK or fetched.media_type != PLAIN_TEXT or not start.may_be_list:
             return fetched
         as_list = self._fetch(task._replace(kind=SITEMAP))
         found = as_list.detail
@@ -107,6 +106,11 @@ class StartLoader:
             return last, _no_page_error(start.directory)
         advice = self._advice or _USUAL_ADVICE.get(last.error, ("", None))
         return last, CrawlError(f"cannot load {last.url}: {last.error}", *advice)
+
+
+def prefix_error(scope: Scope) -> CrawlError:
+    cause = f"the prefix {scope.prefix} covers neither {scope.start.url} nor any of its links"
+    return CrawlError(cause, "check its spelling", "prefix")
 
 
 def _no_page_error(directory: str) -> CrawlError:

@@ -80,7 +80,7 @@ def memory_held(task: Task, fetched: Fetched) -> int:
     size = sys.getsizeof(fetched.page) + len(fetched.body or b"") + len(text or "")
     size += len(fetched.gist.text) if fetched.gist else 0
     if isinstance(found := fetched.detail, Document | Sitemap):
-        size += sum(_LINK_BYTES + len(href) for href, _ in found.invalid)
+        size += sum(_LINK_BYTES + len(href) for href, _ in found.links.invalid)
         for urls in (found.links.urls, page.urls if page else ()):
             size += _LINK_BYTES * len(urls) + 2 * sum(map(len, urls))
     return size

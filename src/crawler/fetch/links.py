@@ -22,8 +22,7 @@ def loads_something(href: str) -> bool:
 
 class LinkCollector:
     def __init__(self) -> None:
-        self.links = Links([], [], [])
-        self.invalid: list[tuple[str, int]] = []
+        self.links = Links([], [], [], [])
         self._count = self._characters = 0
 
     def resolve(
@@ -42,7 +41,7 @@ class LinkCollector:
         if self._count > MAX_LINKS or self._characters > MAX_CHARACTERS:
             raise UnreadableBody(TOO_MANY_LINKS)
         if url is None:
-            self.invalid.append((href, line))
+            self.links.invalid.append((href, line))
         else:
             self.links.urls.append(url)
             self.links.hrefs.append(href)

@@ -56,10 +56,10 @@ def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
     found = LinkCollector()
     if body[first : first + 4].lower() == b"http":
         _read_list(body, first, url, found)
-        return Sitemap(found.links, found.invalid)
+        return Sitemap(found.links)
     reader = _XmlReader(url, found, body.count(b"\n", 0, first))
     reader.read(memoryview(body)[first:])
-    return Sitemap(found.links, found.invalid, is_index=reader.root == "sitemapindex")
+    return Sitemap(found.links, is_index=reader.root == "sitemapindex")
 
 
 def _as_utf8(body: bytes) -> bytes:

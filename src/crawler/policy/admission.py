@@ -7,7 +7,7 @@ from crawler import reasons
 from crawler.options import Options
 from crawler.policy.exclusions import Exclusions
 from crawler.policy.scope import Scope
-from crawler.policy.sign_on import is_logout, leads_to_sign_on
+from crawler.policy.sign_on import is_logout
 from crawler.policy.traps import Nesting, QueryVariants, repeated_segments
 from crawler.tasks import LEAF, MANIFEST, SITEMAP, Task
 from crawler.urls import LONGEST_FETCHED, WEB, origin
@@ -52,20 +52,17 @@ class Admission:
         if len(key) > self._longest:
             return reasons.URL_TOO_LONG
         path, has_query, _ = key.partition("?")
-        if task.kind != LEAF and self._repeats(path) > options.max_repeats:
-            return reasons.REPEATING_PATH
-        if task.kind != LEAF and task.referrer == self.nesting.dead_end:
-            return reasons.NESTING_PAGE
+        if task.kind != LEAF:
+            if repeated_segments(path.removeprefix(scope.prefix)) > options.max_repeats:
+                return reasons.REPEATING_PATH
+            if task.referrer == self.nesting.dead_end:
+                return reasons.NESTING_PAGE
         if has_query and self.variants.are_too_many(path):
             return reasons.QUERY_VARIANTS
         return None
 
     def is_excluded(self, key: str, url: str) -> bool:
         return self.exclusions.match(key) or self.exclusions.match(url)
-
-    def is_sign_on(self, source: str, location: str) -> bool:
-        """Whether a redirect says that our credentials were not accepted."""
-        return bool(self._scope.credentials) and leads_to_sign_on(source, location)
 
     def _checks_leaf(self, key: str) -> bool:
         """Whether to fetch a URL whose links will not be followed."""
@@ -79,6 +76,3 @@ class Admission:
         if task.referrer is None or self._scope.is_own(task.key):
             return True
         return origin(task.key) == origin(task.referrer)
-
-    def _repeats(self, path: str) -> int:
-        return repeated_segments(path.removeprefix(self._scope.prefix))

@@ -2,6 +2,7 @@
 
 from crawler.errors import CrawlError
 from crawler.options import Options
+from crawler.policy.sign_on import leads_to_sign_on
 from crawler.policy.start import Start
 from crawler.urls import origin, request_form
 
@@ -37,6 +38,10 @@ class Credentials:
         """They go to `origin`, and to the same host over https if that is plain http."""
         own = self.origin
         return bool(own) and origin(url) in (own, own.replace("http:", "https:", 1))
+
+    def are_refused(self, url: str, location: str) -> bool:
+        """Whether a redirect from `url` says that they were not accepted."""
+        return self._exist and leads_to_sign_on(url, location)
 
 
 def _are_in(options: Options) -> bool:

@@ -31,6 +31,8 @@ class Start:
         self.folder: Folder | None = None
         #: The start's path with a final slash, if it is a local directory.
         self.directory: str | None = None
+        #: Whether plain text may be a list of URLs. To an index it is a page.
+        self.may_be_list = checking or not options.indexed
         #: The URLs of a local list.
         self.listed: Links | None = None
         if self.location.startswith(WEB):
@@ -47,7 +49,7 @@ class Start:
             self.url = self.folder.url_of(path)
             if checking:
                 _refuse_markdown(self.location)
-            if is_url_list(self.location, checking) and (checking or not options.indexed):
+            if is_url_list(self.location, checking) and self.may_be_list:
                 self.listed = read_url_list(self.location)
 
     def _locate_prefix(self, text: str) -> str:

@@ -40,7 +40,7 @@ def read_url_list(path: str) -> Links:
             f"{path} is neither a page nor UTF-8 text (see byte {error.start:,})",
             "if it is a list of URLs, save it as UTF-8",
         ) from None
-    links = Links([], [], [])
+    links = Links([], [], [], [])
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if line and not line.startswith("#"):
             links.urls.append(_url(line, f"{path}, line {number}"))

@@ -81,7 +81,7 @@ class _Findings:
             for outcome in (BROKEN, UNVERIFIED, OK)
         )
         return Report(
-            pages=saved.counts().pages,
+            pages=saved.count_pages(),
             broken=broken,
             unverified=unverified,
             skipped=list(map(_shown, found[SKIPPED])),

@@ -8,8 +8,9 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count, repeat
 from typing import Any
 
 from crawler.errors import Advice, StoreError
@@ -27,14 +28,20 @@ from crawler.store.tables import (
     UNREPORTED,
     State,
     Visit,
+    pack,
+    pack_lines,
 )
-from crawler.tasks import Task
+from crawler.tasks import Links, Task
+from crawler.urls import key_form, shortened
+from urlcore import hide_password
 
 COMMIT_SECONDS = 1.0
 #: Texts and bodies are written early once this many bytes of them are waiting.
 _MOST_CONTENT_HELD = 16 * 2**20
 #: How many records a resumed crawl reads back at a time, if they have no text or body.
 _REPLAY_BATCH = 2000
+#: How much is kept of a link that does not parse.
+_INVALID_CHARACTERS = 2000
 #: sqlite3 is slow to bind None, so the visit of a skipped URL leaves its empty columns out.
 _SKIPS = """crawl_visits
     (id, url, key, depth, referrer, outcome, reason, redirects, media_type, noindex)"""
@@ -42,11 +49,14 @@ _SKIPS = """crawl_visits
 
 class Journal:
     def __init__(self, store: Store, scope: Scope, options: Options) -> None:
-        """Begin a crawl or, if the store holds this one, resume it and bring `scope` up to date."""
+        """Begin a crawl or, if the store holds this one, resume it."""
         self.store = store
         # Queue entries and visits are numbered from 1. Entries up to `done` are complete.
         self.done = self.last_entry = self._last_visit = 0
         self.resumed = False
+        #: Whether any URL so far lay under the prefix.
+        self.has_met_prefix = False
+        self.keeps_links = store.path is not None or scope.checking
         self._scope = scope
         self._settings = settings.settings_of(scope, options)
         self._keeps_text = store.path is not None and options.text and not options.indexed
@@ -60,49 +70,54 @@ class Journal:
         with store.transaction() as db, saved_crawl(store) as saved:
             earlier = None if options.fresh else saved
             if earlier and settings.should_resume(earlier, self._settings, scope, store.name):
-                self._resume(earlier)
-                db.execute(
-                    "UPDATE crawl_state SET owner = ?, settings = ?",
-                    (self._owner, self._encoded_settings()),
-                )
+                self._resume(db, earlier)
             for table, columns in TABLES.items():
                 db.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
             db.execute(INDEX)
             if scope.credentials:
                 store.make_private()
         self.owns_store = self.resumed
-        #: False until a URL under the prefix is found, so that a typo replaces no earlier crawl.
-        self.may_commit = self.resumed
 
-    def _resume(self, saved: SavedCrawl) -> None:
-        self.resumed = True
+    def _resume(self, db: sqlite3.Connection, saved: SavedCrawl) -> None:
+        self.resumed, self.has_met_prefix = True, saved.has_met_prefix()
         self.done = saved.state.done
         self.last_entry, self._last_visit = saved.last_entry(), saved.last_visit()
-        self._scope.restore(saved.state.prefix, saved.state.home, saved.settings.is_list)
-
-    def _encoded_settings(self) -> str:
-        """That a start on the web is a list is known only once it has loaded."""
-        return settings.encode(self._settings._replace(is_list=self._scope.is_list))
+        encoded = settings.encode(self._settings, saved.settings.is_list)
+        db.execute("UPDATE crawl_state SET owner = ?, settings = ?", (self._owner, encoded))
 
     # Adding rows
 
     def add_entry(self, task: Task) -> None:
         self.last_entry += 1
         self._rows["crawl_queue"].append((self.last_entry, *task[:6]))
+        self._note_prefix(task.key)
 
     def add_visit(self, visit: Visit) -> int:
         """Write down what became of a URL, and give the visit's number."""
         self._last_visit += 1
         self._rows["crawl_visits"].append((self._last_visit, *visit))
+        self._note_prefix(visit.key)
         return self._last_visit
 
     def add_skip(self, task: Task, reason: str) -> None:
         """Write down the visit of a URL that is left out."""
         self._last_visit += 1
         self._rows[_SKIPS].append((self._last_visit, *task[:4], SKIPPED, reason, "", "", 0))
+        self._note_prefix(task.key)
 
-    def add_rows(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._rows[table] += rows
+    def _note_prefix(self, key: str) -> None:
+        self.has_met_prefix = self.has_met_prefix or self._scope.covers(key)
+
+    def add_links(self, visit: int, page: str, links: Links, new: list[str]) -> None:
+        """One packed row for the page, and one row for each link that no earlier page had."""
+        if links.urls:
+            row = visit, page, pack(links.urls), pack(links.hrefs), pack_lines(links.lines)
+            self._rows["crawl_graph"].append(row)
+            self._rows["crawl_links"] += zip(repeat(visit), count(), new, key_form(new))
+        for href, line in links.invalid:
+            if href.lstrip()[:5].lower() != "data:":  # An oversized inline image is not a fault.
+                shown = shortened(hide_password(href), _INVALID_CHARACTERS)
+                self._rows["crawl_invalid"].append((page, shown, line))
 
     def add_contents(self, visit: int, record: Record) -> None:
         """Keep the text, headers and body that a resumed crawl must give again. Never a cookie."""
@@ -124,8 +139,8 @@ class Journal:
 
     def finish(self, succeeded: bool) -> None:
         self._set_mark(self.done)
-        self.may_commit |= succeeded
-        self.commit(UNREPORTED if succeeded and self._settings.checking else FINISHED)
+        finished = UNREPORTED if succeeded and self._settings.checking else FINISHED
+        self.commit(finished, force=succeeded)
 
     def _set_mark(self, done: int) -> None:
         self._mark = done, list(map(len, self._rows.values()))
@@ -135,13 +150,15 @@ class Journal:
         if time.monotonic() >= self._due or self._content_held > _MOST_CONTENT_HELD:
             self.commit()
 
-    def commit(self, finished: int = UNFINISHED) -> None:
-        if self._mark is None or self._failed or not self.may_commit:
+    def commit(self, finished: int = UNFINISHED, *, force: bool = False) -> None:
+        """Unless forced, wait for a URL under the prefix, so that a typo replaces no crawl."""
+        may_write = force or self.has_met_prefix or self.owns_store
+        if self._mark is None or self._failed or not may_write:
             return
         self._failed = True  # Until the end: after an error or Ctrl-C in here, nothing is written.
         done, counts = self._mark
         scope = self._scope
-        encoded = self._encoded_settings()
+        encoded = settings.encode(self._settings, scope.is_list)
         state = State(
             scope.start.url, scope.prefix, scope.home, encoded, self._owner, done, finished
         )

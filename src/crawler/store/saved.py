@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import starmap
-from typing import NamedTuple
 
 from crawler import reasons
 from crawler.records import Record, Referrer
@@ -21,12 +20,6 @@ _VISIT = ", ".join(Visit._fields)
 _REQUESTED = "outcome NOT IN ('skipped', 'alias')"
 #: A URL may have several visits, and the last one counts.
 _LATEST = "id = (SELECT max(id) FROM crawl_visits AS later WHERE key = crawl_visits.key)"
-
-
-class Counts(NamedTuple):
-    pages: int
-    #: What counts against the page cap. A link and its redirects are one.
-    tried: int
 
 
 @contextmanager
@@ -46,9 +39,16 @@ class SavedCrawl:
     def settings(self) -> settings.Settings:
         return settings.decode(self.state)
 
-    def counts(self) -> Counts:
-        query = f"SELECT count(title), total({_REQUESTED} AND redirects = '') FROM crawl_visits"
-        return Counts(*map(int, self._run(query).fetchone()))
+    def has_met_prefix(self) -> bool:
+        rows = self._run("SELECT key FROM crawl_queue UNION ALL SELECT key FROM crawl_visits")
+        return any(key.startswith(self.state.prefix) for (key,) in rows)
+
+    def count_pages(self) -> int:
+        return self._number("SELECT count(title) FROM crawl_visits")
+
+    def count_tried(self) -> int:
+        """What counts against the page cap. A link and its redirects are one."""
+        return self._number(f"SELECT total({_REQUESTED} AND redirects = '') FROM crawl_visits")
 
     def count_ok(self, but: set[str]) -> int:
         """How many URLs were ok with no redirect."""

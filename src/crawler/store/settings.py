@@ -52,8 +52,10 @@ def settings_of(scope: Scope, options: Options) -> Settings:
     )
 
 
-def encode(settings: Settings) -> str:
-    return json.dumps(settings._asdict(), default=int)  # NumPy's integers are not `int`s.
+def encode(settings: Settings, is_list: bool) -> str:
+    """That a start on the web is a list is known only once it has loaded."""
+    fields = settings._replace(is_list=is_list)._asdict()
+    return json.dumps(fields, default=int)  # NumPy's integers are not `int`s.
 
 
 def decode(state: State) -> Settings:
@@ -125,4 +127,4 @@ def _only_indexes(settings: Settings) -> bool:
 def _has_room_now(saved: "SavedCrawl", asked: Settings) -> bool:
     """Whether the crawl ended at a page cap that has since been raised."""
     cap = asked.options["max_pages"] or math.inf
-    return saved.count_waiting() > 0 and cap > saved.counts().tried
+    return saved.count_waiting() > 0 and cap > saved.count_tried()

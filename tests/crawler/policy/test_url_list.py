@@ -17,6 +17,7 @@ def test_a_list_gives_its_urls_and_their_lines(tmp_path, encoding, ending):
         ["https://a.example/%C3%A9#top", "http://b.example/"],
         ["https://a.example/é#top", "HTTP://b.example"],
         [2, 4],
+        [],
     )
 
 
