@@ -65,10 +65,6 @@ class Sitemap(NamedTuple):
     is_index: bool = False
 
 
-class RobotsFile(NamedTuple):
-    text: str
-
-
 class Redirect(NamedTuple):
     sets_cookie: bool
     #: When the request began, by `time.monotonic`.
@@ -79,12 +75,6 @@ class Transient(NamedTuple):
     """A failure that may be gone on another try."""
 
     retry_after: float | None = None
-
-
-class Fatal(NamedTuple):
-    """A failure of the user's own setup, which ends the crawl if no retry gets past it."""
-
-    error: CrawlError
 
 
 class Gist(NamedTuple):
@@ -101,13 +91,14 @@ class Fetched(NamedTuple):
     status: int | None = None
     outcome: str = OK
     reason: str | None = None
-    detail: Document | Sitemap | RobotsFile | Redirect | Transient | Fatal | None = None
+    #: An error is a fault of the user's own setup. It ends the crawl if no retry gets past it.
+    detail: Document | Sitemap | Redirect | Transient | CrawlError | None = None
     media_type: str = ""
     location: str | None = None
     noindex: bool = False
     #: Whether it came from a public address.
     is_public: bool = False
-    #: These two are set with `body=True` only.
+    #: These two are set with `body=True` only, except that robots.txt always has its body.
     headers: Mapping[str, str] | None = None
     body: bytes | None = None
     gist: Gist | None = None

@@ -29,8 +29,13 @@ def with_other_scheme(url: str) -> str:
     return "http" + url[5:] if url.startswith("https:") else url.replace("http:", "https:", 1)
 
 
+def after_origin(url: str) -> str:
+    """The path, with its first slash, and all that follows it."""
+    return url[len(origin(url)) - 1 :]
+
+
 def path_of_url(url: str) -> str:
-    return url[len(origin(url)) - 1 :].partition("?")[0]
+    return after_origin(url).partition("?")[0]
 
 
 def directory(url: str) -> str:
@@ -46,7 +51,7 @@ def without_password(url: str) -> str:
     if "@" not in url or "//" not in url:
         return url
     # Most are like /@name: the `@` is past the host, and no other URL begins before it.
-    rest = url[len(origin(url)) - 1 :] if url.startswith(WEB) else url
+    rest = after_origin(url) if url.startswith(WEB) else url
     is_in_path = rest.count("@") == url.count("@") and "//" not in rest and ":" not in rest
     return url if is_in_path else hide_password(url)
 

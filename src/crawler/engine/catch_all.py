@@ -13,7 +13,7 @@ from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import OK, UNVERIFIED
 from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task
-from crawler.urls import WEB, key_form, origin, request_form
+from crawler.urls import WEB, key_form, origin, path_of_url, request_form
 from urlcore import unquote
 
 #: One word in lower case, so that it survives whatever a page does to its own address.
@@ -147,4 +147,4 @@ def _plain(text: str) -> str:
 
 def _page(url: str) -> str:
     """The same for `/docs`, `/docs/`, `/docs/index.html` and `/docs/?x`, on any origin."""
-    return re.sub(_INDEX_FILE, "", url[len(origin(url)) - 1 :].partition("?")[0])
+    return re.sub(_INDEX_FILE, "", path_of_url(url))

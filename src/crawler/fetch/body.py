@@ -6,22 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from crawler.fetch.chunks import UnreadableBody, capped, joined, peek
-from crawler.fetch.documents import HTML, HTML_TYPES, Hints, read_document
-from crawler.fetch.gist import BYTES_COMPARED, gist_of_file, gist_of_page
+from crawler.fetch.documents import HTML, Hints, read_document
+from crawler.fetch.gist import read_with_gist
 from crawler.fetch.links import TOO_MANY_LINKS
 from crawler.options import Options
-from crawler.records import BROKEN, OK, UNVERIFIED
-from crawler.tasks import (
-    ANY_TYPE,
-    PAGE,
-    ROBOTS,
-    SITEMAP,
-    Document,
-    Fetched,
-    RobotsFile,
-    Sitemap,
-    Task,
-)
+from crawler.records import OK, UNVERIFIED
+from crawler.tasks import ANY_TYPE, PAGE, ROBOTS, SITEMAP, Document, Fetched, Sitemap, Task
 from urlcore import TooManyLinks
 
 ROBOTS_BYTES = 1 << 20
@@ -43,34 +33,24 @@ def read_body(
         return head
     try:
         if task.kind == ROBOTS:
-            return head._replace(detail=RobotsFile(_robots_text(chunks)))
+            return head._replace(body=_start_of_robots(chunks))
         if options.body:
             head = head._replace(body=(body := joined(limited)))
             limited = iter((body,))
         if task.kind == SITEMAP:
-            return _read_sitemap(task, head, limited, options.max_bytes)
+            from crawler.fetch.sitemaps import read_sitemap
+
+            return head._replace(detail=read_sitemap(task.url, limited, options.max_bytes))
         if not head.media_type:
             start, limited = peek(limited, _SNIFFED_BYTES)
             if start[:_SNIFFED_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
                 head = head._replace(media_type=HTML)
-        if task.gist_of in (head.media_type, ANY_TYPE):
-            return _read_with_gist(task, head, limited, options, hints)
-        return read_document(task, head, limited, options, hints)
-    except (UnreadableBody, TooManyLinks) as error:
-        reason = str(error) if isinstance(error, UnreadableBody) else TOO_MANY_LINKS
-        return head._replace(outcome=UNVERIFIED, reason=reason)
-
-
-def _read_with_gist(
-    task: Task, head: Fetched, chunks: Iterator[bytes], options: Options, hints: Hints
-) -> Fetched:
-    if head.media_type not in HTML_TYPES:
-        start, chunks = peek(chunks, BYTES_COMPARED)
-        return read_document(task, head, chunks, options, hints)._replace(gist=gist_of_file(start))
-    html = joined(chunks)
-    fetched = read_document(task, head, iter((html,)), options, hints)
-    title = fetched.page.title if fetched.page else ""
-    return fetched._replace(gist=gist_of_page(html, title, hints.content_type(head.media_type)))
+        read = read_with_gist if task.gist_of in (head.media_type, ANY_TYPE) else read_document
+        return read(task, head, limited, options, hints)
+    except UnreadableBody as error:
+        return head.failed(error.outcome, str(error))
+    except TooManyLinks:
+        return head.failed(UNVERIFIED, TOO_MANY_LINKS)
 
 
 def memory_held(task: Task, fetched: Fetched) -> int:
@@ -86,21 +66,9 @@ def memory_held(task: Task, fetched: Fetched) -> int:
     return size
 
 
-def _robots_text(chunks: Iterator[bytes]) -> str:
-    body = bytearray()
-    for chunk in chunks:
-        body += chunk
-        if len(body) > ROBOTS_BYTES:
-            # Cut at the end of a line, since half a rule would mean something else.
-            del body[max(body.rfind(end, 0, ROBOTS_BYTES) for end in b"\r\n") + 1 :]
-            break
-    return body.decode("utf-8-sig", "surrogateescape")
-
-
-def _read_sitemap(task: Task, head: Fetched, chunks: Iterator[bytes], room: int) -> Fetched:
-    from crawler.fetch.sitemaps import BadSitemap, read_sitemap
-
-    try:
-        return head._replace(detail=read_sitemap(task.url, chunks, room))
-    except BadSitemap as error:
-        return head._replace(outcome=BROKEN, reason=f"not a sitemap: {error}")
+def _start_of_robots(chunks: Iterator[bytes]) -> bytes:
+    body, _ = peek(chunks, ROBOTS_BYTES + 1)
+    if len(body) <= ROBOTS_BYTES:
+        return body
+    # Cut at the end of a line, since half a rule would mean something else.
+    return body[: max(body.rfind(end, 0, ROBOTS_BYTES) for end in b"\r\n") + 1]

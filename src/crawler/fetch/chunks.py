@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from crawler import reasons
+from crawler.records import UNVERIFIED
 
 CHUNK_SIZE = 1 << 17
 GZIP_MARK = b"\x1f\x8b"
@@ -13,7 +14,9 @@ WRONG_CODING = "the body is not in its stated content encoding"
 
 
 class UnreadableBody(Exception):
-    """The body cannot be read to its end, so its URL is unverified. The message is the reason."""
+    """The body cannot be read to its end. The message is the reason."""
+
+    outcome: str = UNVERIFIED
 
 
 def capped(chunks: Iterator[bytes], room: int) -> Iterator[bytes]:
@@ -33,9 +36,11 @@ def joined(chunks: Iterator[bytes]) -> bytes:
 
 def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     """At least `size` bytes from the start, if there are that many, and all the chunks again."""
-    start = b""
-    while len(start) < size and (chunk := next(chunks, None)) is not None:
-        start += chunk
+    pieces = []
+    while size > 0 and (chunk := next(chunks, None)) is not None:
+        pieces.append(chunk)
+        size -= len(chunk)
+    start = b"".join(pieces)
     return start, chain((start,), chunks)
 
 

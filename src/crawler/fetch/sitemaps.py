@@ -19,6 +19,7 @@ from crawler.fetch.chunks import (
     peek,
 )
 from crawler.fetch.links import LinkCollector
+from crawler.records import BROKEN
 from crawler.tasks import Sitemap
 from urlcore import canonicalize, decode_text
 
@@ -36,13 +37,15 @@ _MAX_DEPTH = 256
 _MAX_NAMES = 10_000
 _MAX_PIECE = 1 << 20
 
-_BLANK = re.compile(rb"\s*")
 _DECLARED_ENCODING = re.compile(rb"""\s*+<\?xml[^>]{0,99}?encoding\s*=\s*["']([-\w.:]+)""")
 _LINE = re.compile(rb"\S[^\r\n]*")
 
 
-class BadSitemap(Exception):
-    pass
+class BadSitemap(UnreadableBody):
+    outcome = BROKEN
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"not a sitemap: {fault}")
 
 
 def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
@@ -51,8 +54,7 @@ def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
         chunks = capped(decompressed(chunks, is_gzip=True), max_bytes)
     body = _as_utf8(joined(chunks))
     # Generators often put blank lines before the XML declaration, where expat refuses them.
-    blank = _BLANK.match(body, len(codecs.BOM_UTF8) if body.startswith(codecs.BOM_UTF8) else 0)
-    first = blank.end() if blank else 0
+    first = len(body) - len(body.removeprefix(codecs.BOM_UTF8).lstrip())
     found = LinkCollector()
     if body[first : first + 4].lower() == b"http":
         _read_list(body, first, url, found)
@@ -107,11 +109,8 @@ class _XmlReader:
         try:
             for at in range(0, len(markup), CHUNK_SIZE):
                 self._parser.Parse(markup[at : at + CHUNK_SIZE], False)
-                unparsed = at - self._parser.CurrentByteIndex
-                if (
-                    max(unparsed // 2, len(self._text)) > _MAX_PIECE
-                    or len(self._names) > _MAX_NAMES
-                ):
+                longest = max((at - self._parser.CurrentByteIndex) // 2, len(self._text))
+                if longest > _MAX_PIECE or len(self._names) > _MAX_NAMES:
                     raise UnreadableBody("the sitemap has too long a tag or URL, or too many names")
             self._parser.Parse(b"", True)
         except (expat.ExpatError, ValueError, LookupError) as error:

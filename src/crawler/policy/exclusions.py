@@ -48,8 +48,9 @@ class _Pattern:
         folder = self._folder
         if folder and folder.holds(url):
             return any(self._is_in(top + url[len(folder.url) :]) for top in self._tops)
-        is_nearby_file = folder is not None and url.startswith("file:")
-        return self._is_in(url) and not (folder and is_nearby_file and self._is_in(folder.url))
+        if folder and url.startswith("file:") and self._is_in(folder.url):
+            return False  # A file beside the folder has much of the folder's path in its own.
+        return self._is_in(url)
 
     def _is_in(self, text: str) -> bool:
         """As a pattern or as plain text, with escapes or without: `caf%C3%A9` or `café`."""

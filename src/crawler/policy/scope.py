@@ -8,7 +8,7 @@ from urlcore import parts
 
 
 class Scope:
-    """Loading the start settles `prefix`, `home` and `is_list`, before any link is judged."""
+    """Only loading the start moves `home` and `is_list`. The prefix follows from those two."""
 
     def __init__(self, given: Location, options: Options, *, checking: bool = False) -> None:
         self.start = start = Start(given, options, checking)
@@ -18,37 +18,33 @@ class Scope:
         self._anywhere = options.anywhere
         #: Where the start ends up after its redirects.
         self.home = key_form(start.url)
-        self.prefix = self._first_prefix()
         #: Whether the start is a list of URLs, whose own links are not followed.
-        self.is_list = False
-        if start.listed:
-            self.start_from_list()
+        self.is_list = start.listed is not None
+        self.prefix = self._prefix()
 
-    def _first_prefix(self) -> str:
+    def _prefix(self) -> str:
         if (given := self.start.prefix) is not None:
             is_path = given and not given.startswith(WEB)
             return self.folder.url_of(given) if self.folder and is_path else given
-        if self.folder or not self._anywhere:
-            return directory(self.home)
-        return origin(self.home) if self.credentials else ""
+        if self.is_list:
+            return ""
+        if self._anywhere and not self.folder:
+            return origin(self.home) if self.credentials else ""
+        # The start may turn out to be a directory, as /docs does on its way to /docs/.
+        path = path_of_url(key_form(self.start.url))
+        prefixes = (origin(self.home) + each[1:] for each in (path + "/", directory(path)))
+        return next(filter(self.home.startswith, prefixes), directory(self.home))
 
     def follow_start(self, key: str) -> None:
         """The start redirects to `key`. Within its site, a default prefix goes along."""
-        start = key_form(self.start.url)
-        if not _is_same_site(start, key):
-            return
-        self.home = key
-        if self.start.prefix is None and self.prefix:
-            # The start may turn out to be a directory, as /docs does on its way to /docs/.
-            path = path_of_url(start)
-            paths = ["/"] if self._anywhere else [path + "/", directory(path)]
-            prefixes = (origin(key) + path[1:] for path in paths)
-            self.prefix = next(filter(key.startswith, prefixes), directory(key))
+        if _is_same_site(key_form(self.start.url), key):
+            self.home = key
+            self.prefix = self._prefix()
 
     def start_from_list(self) -> None:
         """The start is a list. Its URLs may lie anywhere, unless a prefix is given."""
         self.is_list = True
-        self.prefix = self.prefix if self.start.prefix else ""
+        self.prefix = self._prefix()
 
     def restore(self, prefix: str, home: str, is_list: bool) -> None:
         """Take over what an earlier run learned from loading the start."""

@@ -18,7 +18,7 @@ from crawler.report.verdict import Verdict
 from crawler.store import Store
 from crawler.store.saved import SavedCrawl, saved_crawl
 from crawler.store.tables import ALIAS, Visit, unpack
-from crawler.urls import key_form, origin, without_password
+from crawler.urls import after_origin, key_form, origin, without_password
 from urlcore import canonicalize, fragment_matches
 
 #: A fragment that starts so is a route for a script, not a place in the page.
@@ -184,8 +184,7 @@ class _Findings:
     def _judge_stray(self, visit: Visit, places: list[Referrer]) -> None:
         """A link that names its host means another site there. A relative one is a mistake."""
         if relative := [place for place in places if not _NAMES_A_HOST.match(place.href)]:
-            subpath = self._root[len(origin(self._root)) - 1 :]
-            reason = f"outside the site; the link may lack the subpath {subpath}"
+            reason = f"outside the site; the link may lack the subpath {after_origin(self._root)}"
             self._found[BROKEN].append(Finding(visit.url, reason, relative, []))
         else:
             self._found[SKIPPED].append(Finding(visit.url, reasons.OUTSIDE_PREFIX))

@@ -29,13 +29,10 @@ class HostResolver:
     def __init__(self) -> None:
         self._known: dict[tuple[str, int], Addresses] = {}
 
-    def known(self, host: str, port: int) -> Addresses | None:
-        return self._known.get((host.strip("[]"), port))
-
     def look_up(self, host: str, port: int, *, must_exist: bool = True) -> Addresses:
-        if known := self.known(host, port):
-            return known
         host = host.strip("[]")
+        if known := self._known.get((host, port)):
+            return known
         try:
             found = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
         except (socket.gaierror, UnicodeError):

@@ -5,8 +5,8 @@ environment for each request, send `.netrc` logins unasked, and read the body of
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any
 
 import requests
 import urllib3
@@ -31,26 +31,21 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 Meter = Callable[[Iterator[bytes]], Iterator[bytes]]
 
 
-class _Route(NamedTuple):
-    """How one origin is reached."""
-
-    host: str
-    port: int
-    proxy: proxies.Proxy | None
-
-
 class Client:
     def __init__(self, scope: Scope, options: Options) -> None:
         self.identity = Identity(scope, options)
         self._scope = scope
         self._options = options
+        self._start_origin = origin(scope.start.url)
         self._authorities = Authorities(options.session)
         self._adapter = transport.Adapter(options.per_host, self._authorities)
         self._stand_in = options.session and sessions.StandIn(
             options.session, self._adapter, self.identity.jar
         )
         self._resolver = HostResolver()
-        self._routes: dict[str, _Route] = {}
+        self._route = cache(partial(_route, options.session))
+        #: The origins that were found to be private, which public pages may not lead to.
+        self.private_origins: set[str] = set()
 
     def get(self, task: Task, attempt: Attempt, meter: Meter = iter) -> Fetched:
         """Never raises: whatever goes wrong is the link's outcome."""
@@ -62,27 +57,21 @@ class Client:
             return attempt.failure(error)
         return fetched
 
-    def is_known_private(self, url: str) -> bool:
-        """Whether an earlier request found that public pages may not lead to this origin."""
-        site = origin(url)
-        route = self._routes.get(site)
-        addresses = route and self._resolver.known(route.host, route.port)
-        return bool(addresses and addresses.any_private) and site != origin(self._scope.start.url)
-
     def _get(self, task: Task, attempt: Attempt, meter: Meter) -> Fetched:
         site, session = origin(task.url), self._options.session
-        route = self._route(site)
+        host, port, proxy = self._route(site)
         is_ours = not (session and sessions.sends_for_itself(session, task.url))
-        must_exist = is_ours and route.proxy is None
-        addresses = self._resolver.look_up(route.host, route.port, must_exist=must_exist)
-        if task.public_only and self.is_known_private(site):
-            return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
-        attempt.proxy = route.proxy
-        if route.proxy:
-            route.proxy.check(site, is_ours)
+        addresses = self._resolver.look_up(host, port, must_exist=is_ours and proxy is None)
+        if addresses.any_private and site != self._start_origin:
+            self.private_origins.add(site)
+            if task.public_only:
+                return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
+        if proxy:
+            attempt.proxy = proxy
+            proxy.check(site, is_ours)
         if not is_ours and site.startswith("https:"):
             self._authorities.context()  # The session would blame the link for a bad CA file.
-        response = self._send(task.url, self._stand_in if is_ours else session, route, attempt)
+        response = self._send(task.url, self._stand_in if is_ours else session, attempt)
         try:
             fetched = self._read(task, response, attempt, meter)
             transport.take_small_body(response)
@@ -93,7 +82,7 @@ class Client:
                 response.close()
 
     def _send(
-        self, url: str, sender: requests.Session | None, route: _Route, attempt: Attempt
+        self, url: str, sender: requests.Session | None, attempt: Attempt
     ) -> requests.Response:
         session, is_home = self._options.session, self._scope.credentials.go_to(url)
         settings: dict[str, Any] = {
@@ -103,8 +92,8 @@ class Client:
             "cert": session.cert if session and is_home else None,
             "proxies": {},
         }
-        if route.proxy:  # With only "all", a session would prefer its own spelling of the proxy.
-            settings["proxies"] = dict.fromkeys(("all", url.partition(":")[0]), route.proxy.url)
+        if attempt.proxy:  # With only "all", a session would prefer its own spelling of the proxy.
+            settings["proxies"] = dict.fromkeys(("all", url.partition(":")[0]), attempt.proxy.url)
         try:
             if session is None or sender is None:
                 response = self._adapter.send(self.identity.request(url), **settings)
@@ -146,13 +135,12 @@ class Client:
         hints = Hints(self._scope.is_own(task.url), charset, refresh)
         return read_body(task, head._replace(headers=kept), chunks, self._options, hints)
 
-    def _route(self, site: str) -> _Route:
-        if site not in self._routes:
-            url = urllib3.util.parse_url(site)
-            port = url.port or (443 if url.scheme == "https" else 80)
-            proxy = proxies.proxy_for(site, self._options.session)
-            self._routes[site] = _Route(url.host or "", port, proxy)
-        return self._routes[site]
-
     def close(self) -> None:
         self._adapter.close()
+
+
+def _route(session: requests.Session | None, site: str) -> tuple[str, int, proxies.Proxy | None]:
+    """The host and port of an origin, and the proxy that leads there."""
+    url = urllib3.util.parse_url(site)
+    port = url.port or (443 if url.scheme == "https" else 80)
+    return url.host or "", port, proxies.proxy_for(site, session)

@@ -38,9 +38,8 @@ def decoded_body(response: requests.Response, attempt: Attempt, max_bytes: int) 
             name = coding if re.fullmatch(r"[-\w]{1,20}", coding, re.ASCII) else "unknown"
             raise UnreadableBody(f"the body is in an unsupported content encoding ({name})")
         if is_unread:
-            chunks = decompressed(
-                capped(chunks, max_bytes) if depth else chunks, coding != "deflate"
-            )
+            chunks = capped(chunks, max_bytes) if depth else chunks
+            chunks = decompressed(chunks, is_gzip=coding != "deflate")
     yield from chunks
 
 

@@ -15,10 +15,9 @@ import requests
 import urllib3.exceptions
 
 from crawler import reasons
-from crawler.errors import CrawlError
 from crawler.fetch.chunks import WRONG_CODING
 from crawler.records import BROKEN, UNVERIFIED
-from crawler.tasks import Fatal, Fetched, Transient
+from crawler.tasks import Fetched, Transient
 
 #: The host wants fewer requests.
 BUSY = (429, 503)
@@ -27,10 +26,6 @@ _GATEWAY = (502, 504, *range(520, 525))
 #: These say nothing of whether the page exists.
 _INCONCLUSIVE = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, *_GATEWAY)
 _TRANSIENT = (408, 425, 500, *BUSY, *_GATEWAY)
-
-
-def fatal(error: CrawlError) -> Fetched:
-    return Fetched(None, UNVERIFIED, error.cause, Fatal(error))
 
 
 def failed_status(status: int, retry_after: str | None) -> Fetched:
@@ -65,12 +60,9 @@ def failed_request(error: Exception) -> Fetched:
         return Fetched(None, UNVERIFIED, "connection lost", Transient())
     if caused_by(http.client.HTTPException, urllib3.exceptions.InvalidHeader):
         return Fetched(None, UNVERIFIED, "the answer is not valid HTTP")
-    detail = next(
-        filter(None, (getattr(cause, "strerror", None) for cause in causes_of(error))), None
-    )
-    return Fetched(
-        None, UNVERIFIED, f"request failed: {detail or type(error).__name__}", Transient()
-    )
+    details = (getattr(cause, "strerror", None) for cause in causes_of(error))
+    detail = next(filter(None, details), type(error).__name__)
+    return Fetched(None, UNVERIFIED, f"request failed: {detail}", Transient())
 
 
 def cause_of(error: Exception, *kinds: type[BaseException]) -> BaseException | None:

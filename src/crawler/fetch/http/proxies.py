@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 import requests
-import urllib3
+from urllib3.exceptions import ConnectTimeoutError
 
 from crawler.errors import CrawlError
 from crawler.fetch.http.failures import cause_of, causes_of
@@ -34,21 +34,15 @@ class Proxy(NamedTuple):
             )
             raise self.error(fault, "use a plain requests.Session")
 
-    def fault_behind(self, error: Exception) -> CrawlError | None:
+    def fault_behind(self, error: Exception, is_connecting: bool) -> CrawlError | None:
         """The error to raise if the request failed at the proxy, and not at the site beyond it."""
-        if any(
-            type(cause).__name__ == "ProxyConnectionError" for cause in causes_of(error)
-        ):  # PySocks
-            return self.unreachable()
-        if not cause_of(error, requests.exceptions.ProxyError):
-            return None
-        if cause_of(error, ssl.SSLCertVerificationError):
-            return self.error("has a TLS certificate that is not trusted")
-        is_unreachable = cause_of(error, ssl.SSLError, urllib3.exceptions.ConnectTimeoutError)
-        return self.unreachable() if is_unreachable else None
-
-    def unreachable(self) -> CrawlError:
-        return self.error("cannot be reached")
+        names = [type(cause).__name__ for cause in causes_of(error)]
+        is_unreachable = is_connecting or "ProxyConnectionError" in names  # That is PySocks's.
+        if not is_unreachable and cause_of(error, requests.exceptions.ProxyError):
+            if cause_of(error, ssl.SSLCertVerificationError):
+                return self.error("has a TLS certificate that is not trusted")
+            is_unreachable = bool(cause_of(error, ssl.SSLError, ConnectTimeoutError))
+        return self.error("cannot be reached") if is_unreachable else None
 
     def error(self, fault: str, advice: str = "mend or unset it") -> CrawlError:
         return CrawlError(f"the proxy in {self.source} {fault}", advice)

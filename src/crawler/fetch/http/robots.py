@@ -5,7 +5,7 @@ from crawler.fetch.http.client import Client
 from crawler.fetch.http.robots_rules import RobotsRules, TooManyRules
 from crawler.fetch.http.transport import Attempt
 from crawler.records import BROKEN, SKIPPED, UNVERIFIED
-from crawler.tasks import Fetched, RobotsFile, Task
+from crawler.tasks import Fetched, Task
 from crawler.urls import WEB, request_form
 
 MAX_REDIRECTS = 5
@@ -31,7 +31,7 @@ def fetch_robots(client: Client, task: Task, attempt: Attempt) -> Fetched:
 class Robots:
     def __init__(self, fetched: Fetched, product: str, is_own: bool) -> None:
         self._reason = reasons.ROBOTS if is_own else reasons.OTHER_ROBOTS
-        text = fetched.detail.text if isinstance(fetched.detail, RobotsFile) else ""
+        text = (fetched.body or b"").decode("utf-8-sig", "surrogateescape")
         self._rules = RobotsRules(text, product)
         self._failure = _failure(fetched)
         self.delay = self._rules.delay

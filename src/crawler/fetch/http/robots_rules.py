@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from crawler.urls import origin
+from crawler.urls import after_origin
 
 #: The most rules that are tried on one URL.
 MAX_TRIED = 1000
@@ -37,7 +37,7 @@ _LINE = re.compile(rf"(?aim)^[ \t]*+({'|'.join(_FIELDS)})(?=[ \t:])[ \t]*+:?([^#
 
 
 class TooManyRules(Exception):
-    pass
+    """More than `MAX_TRIED` rules may match the URL."""
 
 
 class _Rule(NamedTuple):
@@ -65,9 +65,8 @@ class RobotsRules:
     def __init__(self, text: str, product: str) -> None:
         group, sitemaps = _parse(text, product.lower())
         self.delay = group.delay
-        self.sitemap_lines = (
-            "\n".join(sitemaps).encode(errors="surrogateescape").decode(errors="replace")
-        )
+        lines = "\n".join(sitemaps).encode(errors="surrogateescape")
+        self.sitemap_lines = lines.decode(errors="replace")
         rules = dict.fromkeys(group.rules)
         self._text = "".join(rule + "\n" for rule in rules)
         uses: Counter[str] = Counter()
@@ -83,7 +82,7 @@ class RobotsRules:
         self._key_sizes = set(map(len, uses))
 
     def allows(self, url: str) -> bool:
-        path = _octets(url[len(origin(url)) - 1 :]) if self._text else ""
+        path = _octets(after_origin(url)) if self._text else ""
         if path in ("", "/robots.txt"):
             return True
         rules = list(islice(self._candidates(path), MAX_TRIED + 1))

@@ -14,6 +14,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from crawler import reasons
+from crawler.errors import CrawlError
 from crawler.fetch.body import memory_held
 from crawler.fetch.http.client import Client
 from crawler.fetch.http.failures import BUSY
@@ -25,7 +26,7 @@ from crawler.fetch.http.workers import Workers
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import SKIPPED
-from crawler.tasks import ROBOTS, Fatal, Fetched, NextHop, Task, Transient
+from crawler.tasks import ROBOTS, Fetched, NextHop, Task, Transient
 from crawler.urls import origin
 
 #: The wait before the first retry. It doubles with each further one.
@@ -72,11 +73,12 @@ class Scheduler:
     def take(self, task: Task, while_waiting: Callable[[], None]) -> Fetched:
         """Wait for a task's result, and keep the workers busy meanwhile."""
         asked, fetched = self._wait_for(task, while_waiting)
-        if asked.public_only != task.public_only and self._client.is_known_private(task.url):
+        is_private = origin(task.url) in self._client.private_origins
+        if is_private and asked.public_only != task.public_only:
             # A public and a private page both lead here, and the answer was for the other one.
             _, fetched = self._wait_for(task, while_waiting)
-        if isinstance(fetched.detail, Fatal):
-            raise fetched.detail.error
+        if isinstance(fetched.detail, CrawlError):
+            raise fetched.detail
         return fetched
 
     def _wait_for(self, task: Task, while_waiting: Callable[[], None]) -> tuple[Task, Fetched]:
@@ -201,15 +203,10 @@ class Scheduler:
         for request, fetched in self._workers.collect(seconds):
             now, host = time.monotonic(), request.host
             host.active -= 1
-            growth = 2 ** (request.tries - 1)
-            if is_busy := fetched.status in BUSY:
-                asked = (
-                    fetched.detail.retry_after if isinstance(fetched.detail, Transient) else None
-                )
-                wait = BUSY_SECONDS * growth if asked is None else asked
+            wait, is_busy = _seconds_to_wait(fetched, request.tries), fetched.status in BUSY
+            if is_busy:
                 host.back_off(now, wait, fetched.reason)
             else:
-                wait = RETRY_SECONDS * growth
                 host.recover()
             if request is not host.robots_request and not self._scope.is_own(request.task.url):
                 host.count_timeouts(fetched)
@@ -227,7 +224,7 @@ class Scheduler:
 
     def _may_retry(self, request: PendingRequest, fetched: Fetched) -> bool:
         is_accepted = request.task.kind != ROBOTS and fetched.status in self._options.accept
-        is_transient = isinstance(fetched.detail, Transient | Fatal)
+        is_transient = isinstance(fetched.detail, Transient | CrawlError)
         return is_transient and not is_accepted and request.tries <= self._options.retries
 
     def _end(self, request: PendingRequest, fetched: Fetched) -> None:
@@ -243,14 +240,20 @@ class Scheduler:
         host = request.host
         host.robots_request = None
         if fetched.outcome != SKIPPED:
-            host.robots = Robots(
-                fetched, self._client.identity.product, self._scope.is_own(request.task.url)
-            )
+            is_own = self._scope.is_own(request.task.url)
+            host.robots = Robots(fetched, self._client.identity.product, is_own)
             return
         # The address is private. That bars the requests that a public page led to, and no others.
         for waiting in host.queued():
             if waiting.task.public_only:
                 self._end(waiting, fetched)
+
+
+def _seconds_to_wait(fetched: Fetched, tries: int) -> float:
+    is_busy, detail = fetched.status in BUSY, fetched.detail
+    if is_busy and isinstance(detail, Transient) and detail.retry_after is not None:
+        return detail.retry_after
+    return (BUSY_SECONDS if is_busy else RETRY_SECONDS) * 2.0 ** (tries - 1)
 
 
 def _identity(task: Task) -> tuple[str, str]:

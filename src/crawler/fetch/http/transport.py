@@ -20,8 +20,9 @@ from crawler.fetch.http.addresses import HostResolver
 from crawler.fetch.http.certificates import Authorities
 from crawler.fetch.http.proxies import Proxy
 from crawler.fetch.http.response_head import BrowserResponse
+from crawler.records import UNVERIFIED
 from crawler.tasks import Fetched
-from crawler.urls import origin
+from crawler.urls import after_origin, origin
 
 #: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
 OWN_LIMIT = 8
@@ -54,11 +55,11 @@ class Attempt:
 
     def failure(self, error: Exception) -> Fetched:
         """What an error says about the link, or else about the user's own setup."""
-        if self.proxy and self.is_connecting:
-            return failures.fatal(self.proxy.unreachable())
-        fault = error if isinstance(error, CrawlError) else None
-        fault = fault or (self.proxy.fault_behind(error) if self.proxy else None)
-        return failures.fatal(fault) if fault else failures.failed_request(error)
+        if self.proxy and not isinstance(error, CrawlError):
+            error = self.proxy.fault_behind(error, self.is_connecting) or error
+        if isinstance(error, CrawlError):
+            return Fetched(None, UNVERIFIED, error.cause, error)
+        return failures.failed_request(error)
 
     def abort(self) -> None:
         """Wake the worker, from another thread, out of whatever it is waiting for."""
@@ -181,9 +182,8 @@ class Adapter(HTTPAdapter):
 
     def request_url(self, request: PreparedRequest, proxies: Any) -> str:
         url = request.url or ""
-        path = url[len(origin(url)) - 1 :]
         is_whole = proxies and not super().request_url(request, proxies).startswith("/")
-        current.target = url if is_whole else path
+        current.target = url if is_whole else after_origin(url)
         return current.target
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
