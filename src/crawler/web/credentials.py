@@ -37,7 +37,7 @@ class Secrets:
         if not settings.has_password:
             return settings.start
         for text in filter(None, (typed, self._start_with_password)):
-            parsed = Start(start := read_start({"start": text}), DEFAULTS, checking=False)
+            parsed = Start(start := read_start(text), DEFAULTS, checking=False)
             if parsed.userinfo and parsed.url == settings.start:
                 return start
         example = settings.start.replace("//", "//name:password@", 1)

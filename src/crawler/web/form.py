@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from crawler.options import DEFAULTS, Options
 from crawler.policy.scope import Scope
@@ -16,24 +16,18 @@ _AS_SENT = Canonicalizer(normalize_escapes=False, drop_userinfo=True, errors="nu
 _SELDOM_HTTPS = re.compile(r"(?:.*\.)?localhost|[0-9.]+|\[.*\]")
 
 
-class Form(NamedTuple):
-    start: str
-    #: None is the default, which follows a start that redirects. "" is anywhere.
-    prefix: str | None
-    max_pages: int
-    external: bool
-
-
-def read_form(fields: Mapping[str, Any]) -> Form:
-    start = read_start(fields)
+def read_form(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The start and its crawl options. A prefix of None is the default, and "" is anywhere."""
+    start = read_start(fields.get("start", ""))
     prefix = None if fields.get("prefix") is None else str(fields["prefix"]).strip()
     with blame("prefix"):
         Scope(start, Options(prefix=prefix))
-    return Form(start, prefix, read_page_limit(fields), fields.get("external") is True)
+    external = fields.get("external") is True
+    return start, {"prefix": prefix, "max_pages": read_page_limit(fields), "external": external}
 
 
-def read_start(fields: Mapping[str, Any]) -> str:
-    text = str(fields.get("start", "")).strip()
+def read_start(typed: object) -> str:
+    text = str(typed).strip()
     if not text:
         raise FormError("start", "type the address of a site, such as https://example.org/")
     with blame("start"):
@@ -49,11 +43,11 @@ def read_page_limit(fields: Mapping[str, Any]) -> int:
     return int(re.sub(r"\D", "", text) or 0)
 
 
-def as_field(place: str) -> str:
+def as_field(location: str) -> str:
     """A start or a prefix as the form shows it: with no password, and as a person would type it."""
-    url = _AS_SENT(place)
-    if "://" not in place or url is None:
-        return place
+    url = _AS_SENT(location)
+    if "://" not in location or url is None:
+        return location
     # Decoding `%7E`, for one, would change what the next crawl asks the site for.
     return readable(url) if _AS_SENT(readable(url)) == url else url
 

@@ -42,6 +42,8 @@ def refuse_strangers(token: str) -> None:
     # A browser sends this type across sites only with the server's consent, which is never given.
     if request.method == "POST" and not request.is_json:
         abort(415, "Send the request as application/json.")
+    if request.method == "POST" and not isinstance(request.get_json(), dict):
+        abort(400, "Send a JSON object.")
 
 
 def add_headers(response: Response) -> Response:

@@ -8,7 +8,7 @@ from typing import Any
 
 from crawler.api.checking import CheckingCrawl, checking_crawl
 from crawler.api.crawling import crawl
-from crawler.errors import Advice, CrawlError
+from crawler.errors import Advice, CrawlError, StoreError
 from crawler.index import Index
 from crawler.index.pages import IndexingCrawl
 from crawler.web.messages import FormError
@@ -24,17 +24,21 @@ class BackgroundCrawl:
         """Begin to crawl into the store of `view`. Bad options raise `CrawlError` here."""
         #: Lets a tab tell the crawl that it began from one that another tab did.
         self.number = next(_numbers)
+        self.view, self.start, self.options = view, start, options
         self.fault: FormError | None = None
         self.is_stopping = False
         self._indexing: IndexingCrawl | None = None
         begin = checking_crawl if checking else crawl
         with ExitStack() as cleanup:
             store = cleanup.enter_context(view.open(create=True))
+            cleanup.callback(store.before_commit.clear)  # A cycle would keep the view's files.
             if options["indexed"]:
                 self._indexing = IndexingCrawl(Index(store), start, begin, **options)
                 self.crawl = cleanup.enter_context(self._indexing).crawl
             else:  # Another command began this crawl, without an index.
                 self.crawl = cleanup.enter_context(begin(start, **{**options, "store": store}))
+            store.before_commit.append(self._refuse_to_replace)
+            view.is_being_crawled = True
             self._cleanup = cleanup.pop_all()
         self._thread = threading.Thread(target=self._run, name="crawl", daemon=True)
         self._thread.start()
@@ -50,6 +54,12 @@ class BackgroundCrawl:
     def wait(self) -> None:
         self._thread.join()
 
+    def _refuse_to_replace(self) -> None:
+        """A crawl's first commit would erase any crawl that has got into the store meanwhile."""
+        if not self.crawl.is_saved and self.view.contents():
+            cause = "the file holds another crawl, which only Save replaces"
+            raise StoreError(cause, "press Ready to start over")
+
     def _run(self) -> None:
         try:
             with self._cleanup:
@@ -63,6 +73,8 @@ class BackgroundCrawl:
         except Exception as error:
             logging.getLogger(__name__).exception("the crawl of %s failed", self.crawl.start)
             self.fault = FormError("status", f"the crawl failed with {type(error).__name__}")
+        finally:
+            self.view.is_being_crawled = False
 
     def _crawl(self) -> None:
         for record in self.crawl:

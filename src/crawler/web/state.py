@@ -9,7 +9,10 @@ import os
 import shutil
 import tempfile
 import threading
-from typing import Any, NamedTuple, Self
+import weakref
+from typing import Any, Self
+
+from flask import current_app
 
 from crawler.errors import StoreError
 from crawler.options import Options
@@ -17,17 +20,9 @@ from crawler.policy.scope import Scope
 from crawler.policy.start import locate
 from crawler.urls import WEB
 from crawler.web.credentials import Secrets
-from crawler.web.form import Form
 from crawler.web.job import BackgroundCrawl
 from crawler.web.messages import FormError, blame
 from crawler.web.store_view import StoreView
-
-
-class Pending(NamedTuple):
-    """A new crawl whose start has not loaded, so that its store holds nothing of it."""
-
-    view: StoreView
-    form: Form
 
 
 class ServerState:
@@ -35,13 +30,10 @@ class ServerState:
         """`options` are the command's. They apply to each new crawl, unless the form has them."""
         self.saved = StoreView(_usable(path)) if (path := options.get("store")) else None
         self.unsaved: StoreView | None = None
-        limit, external = options.get("max_pages") or 0, options.get("external", False)
-        self.first_form = Form("", options.get("prefix"), limit, external)
         self.secrets = Secrets(options)
         self.lock = threading.RLock()
         self.job: BackgroundCrawl | None = None
-        self.pending: Pending | None = None
-        self._options = {**options, "store": None, "headers": None, "cookies": None}
+        self.options = {**options, "store": None, "headers": None, "cookies": None}
         is_filled = self.saved and self.saved.contents()
         self._shown = self.saved if is_filled and not options.get("fresh") else None
         self._folder = tempfile.TemporaryDirectory("", "crawler-serve-", ignore_cleanup_errors=True)
@@ -49,27 +41,24 @@ class ServerState:
         self.private_folder = self._folder.name
 
     @property
-    def is_running(self) -> bool:
-        return self.job is not None and self.job.is_running
-
-    @property
     def shown(self) -> StoreView | None:
+        """The crawl on show. A new one takes that place as soon as its start has loaded."""
         with self.lock:
-            self._show_pending_if_loaded()
+            if self.job and self.job.crawl.is_saved and self.job.view is not self._shown:
+                self._shown = self.job.view
+                self.unsaved = None if self._shown is self.saved else self._shown
             return self._shown
 
     def default_prefix(self, start: str) -> str:
         return Scope(start, Options(site_url=self._site_url(start))).prefix
 
-    def start(self, form: Form) -> None:
+    def start(self, start: str, form: dict[str, Any]) -> None:
         with self.lock:
             self._forget_job()
             view = self.saved if self.saved and not self.saved.contents() else self._temporary()
-            self.pending = Pending(view, form)
-            options = {**form._asdict(), "indexed": True, "fresh": True}
-            options["site_url"] = self._site_url(options.pop("start"))
+            options = {**form, "indexed": True, "fresh": True, "site_url": self._site_url(start)}
             with blame("start"):
-                self._begin(view, form.start, options, checking=True)
+                self._begin(view, start, options, checking=True)
 
     def resume(self, typed_start: str, max_pages: int) -> None:
         """Go on with the crawl on show, under its own settings. Only the page limit can change."""
@@ -109,7 +98,7 @@ class ServerState:
             if revisions != [new, old]:
                 raise FormError("status", "nothing was saved: a crawl has changed since you looked")
             self.saved.copy_from(self.unsaved)
-            self._show_new(self.saved)
+            self._shown, self.unsaved = self.saved, None
 
     def __enter__(self) -> Self:
         return self
@@ -121,7 +110,7 @@ class ServerState:
                 self.job.wait()
 
     def _begin(self, view: StoreView, start: str, options: dict[str, Any], checking: bool) -> None:
-        options = {**self._options, **options, **self.secrets.options_for(start)}
+        options = {**self.options, **options, **self.secrets.options_for(start)}
         self.job = BackgroundCrawl(view, start, options, checking=checking)
 
     def _temporary(self) -> StoreView:
@@ -130,31 +119,25 @@ class ServerState:
         except OSError as error:
             cause = f"there is nowhere to keep the results ({error.strerror})"
             raise FormError("status", f"{cause}; restart the crawler") from None
-        return StoreView(os.path.join(folder, "crawl.db"), "this crawl's results")
+        view = StoreView(os.path.join(folder, "crawl.db"), "this crawl's results")
+        # The files go when the view does, so a download that is under way keeps them.
+        weakref.finalize(view, shutil.rmtree, folder, ignore_errors=True)
+        return view
 
     def _site_url(self, start: str) -> str | None:
         """`--site-url` is about folders, and must not keep the form from crawling a site."""
-        return None if locate(start).startswith(WEB) else self._options.get("site_url")
-
-    def _show_pending_if_loaded(self) -> None:
-        if self.pending and self.job and self.job.crawl.is_saved:
-            self._show_new(self.pending.view)
-            self.pending = None
+        return None if locate(start).startswith(WEB) else self.options.get("site_url")
 
     def _forget_job(self) -> None:
-        if self.is_running:
+        if self.job and self.job.is_running:
             raise FormError("status", "a crawl is running; stop it first")
-        self._show_pending_if_loaded()
-        self._delete_if_temporary(self.pending.view if self.pending else None)
-        self.job = self.pending = None
+        self._shown, self.job = self.shown, None
 
-    def _show_new(self, view: StoreView) -> None:
-        self._delete_if_temporary(self.unsaved)
-        self._shown, self.unsaved = view, None if view is self.saved else view
 
-    def _delete_if_temporary(self, view: StoreView | None) -> None:
-        if view and view is not self.saved:
-            shutil.rmtree(os.path.dirname(view.path), ignore_errors=True)
+def current_state() -> ServerState:
+    """That of the application which is answering this request."""
+    state: ServerState = current_app.extensions["state"]
+    return state
 
 
 def _usable(path: str) -> str:

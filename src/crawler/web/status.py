@@ -1,26 +1,29 @@
 """What the top of the page shows: the form's values, the phase, the counts and any fault."""
 
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 from crawler.printable import printable
 from crawler.readable import readable
 from crawler.report.summary import counted
 from crawler.results import Settings, Summary
 from crawler.urls import directory
-from crawler.web.form import Form, as_field
-from crawler.web.lists import Json
+from crawler.web.form import as_field
 from crawler.web.state import ServerState
 from crawler.web.store_view import Contents, StoreView
 
 _MOST_REASONS = 3
 
+Json = dict[str, Any]
+
 
 def read_status(state: ServerState) -> Json:
     with state.lock:
         # Asked first: if the job has ended by now, all that is read below is final.
-        is_running = state.is_running
-        job, shown, pending = state.job, state.shown, state.pending
+        running = state.job if state.job and state.job.is_running else None
+        job, shown = state.job, state.shown
         found = shown.contents() if shown else None
         file = state.saved and {
             "name": os.path.basename(state.saved.path),
@@ -29,37 +32,35 @@ def read_status(state: ServerState) -> Json:
             "has_unsaved": state.unsaved is not None,
         }
     _, _, settings, summary = found or (None,) * 4
+    has_not_loaded = job is not None and job.view is not shown
     notes: list[str] = []
-    can_continue = False
-    if job and is_running:
-        phase = "stopping" if job.is_stopping else "starting" if pending else "running"
+    if running:
+        phase = "stopping" if running.is_stopping else "starting" if has_not_loaded else "running"
     else:
         phase = "text only" if found else "empty"
         if shown and settings and summary:
-            phase, *notes = _phase_and_notes(shown, settings, summary)
-            can_continue = summary.is_cut_short
-        if job and pending:  # The new crawl came to nothing, so the results are an earlier one's.
+            phase, notes = _ending(shown, settings, summary)
+        if job and has_not_loaded:  # Any results are those of an earlier crawl.
             phase = "cancelled" if job.is_stopping else "failed"
     if job and (site := state.secrets.kept_for):
         notes.append(f"This site was not sent your headers or cookies: they are for {site}")
 
-    if job and pending and is_running:
-        form = _fields(pending.form, job.crawl.prefix)
+    if running and has_not_loaded:
+        form = _form(running.start, running.options, running.crawl.prefix)
     elif settings and summary:
-        prefix, limit, external = map(settings.options.get, ("prefix", "max_pages", "external"))
-        form = _fields(Form(settings.start, prefix, limit or 0, bool(external)), summary.prefix)
+        form = _form(settings.start, settings.options, summary.prefix)
         form["has_password"] = settings.has_password
     else:
-        form = _fields(state.first_form, state.first_form.prefix or "")
-    fault = job.fault if job and not is_running else None
+        form = _form("", state.options, state.options.get("prefix") or "")
+    fault = job.fault if job and not running else None
     return {
         "phase": phase,
-        "can_continue": can_continue,
+        "can_continue": not running and summary is not None and summary.is_cut_short,
         "notes": notes,
         "form": form,
         "results": shown and _described(shown, found),
-        "job": job and {"number": job.number, "is_shown": pending is None},
-        "progress": job.crawl.progress()._asdict() if job and is_running else None,
+        "job": job and {"number": job.number, "is_shown": not has_not_loaded},
+        "progress": running and running.crawl.progress()._asdict(),
         "fault": fault and {"field": fault.field, "message": str(fault)},
         "file": file,
     }
@@ -77,29 +78,28 @@ def _described(view: StoreView, contents: Contents | None) -> Json | None:
     return {**found, **counts, "start": printable(readable(summary.start)), "home": readable(home)}
 
 
-def _fields(form: Form, prefix_in_force: str) -> Json:
+def _form(start: str, options: Mapping[str, Any], prefix_in_force: str) -> Json:
     return {
-        **form._asdict(),
-        "start": as_field(form.start),
+        "start": as_field(start),
         "prefix": as_field(prefix_in_force),
-        "is_prefix_chosen": form.prefix is not None,
+        "is_prefix_chosen": options.get("prefix") is not None,
+        "max_pages": options.get("max_pages") or 0,
+        "external": bool(options.get("external")),
     }
 
 
-def _phase_and_notes(view: StoreView, settings: Settings, summary: Summary) -> Iterator[str]:
-    """How a crawl that is not running ended, and then any sentences to explain that."""
+def _ending(view: StoreView, settings: Settings, summary: Summary) -> tuple[str, list[str]]:
+    """How a crawl that is not running ended, and any sentences to explain that."""
     if not summary.finished:
-        yield "stopped"
-    elif summary.queued:
-        yield "limit reached"
-        yield "To read the rest, raise the page limit and press Continue."
-    else:
-        report = view.snapshot(may_lag=False).report
-        yield "finished" if report.complete else "incomplete"
-        if report.complete and not settings.options["assets"]:
-            yield "This crawl left out images, scripts and styles. Ready checks those too."
-        if gaps := report.gaps:
-            commonest = sorted(gaps, key=gaps.__getitem__, reverse=True)[:_MOST_REASONS]
-            causes = ", ".join(f"{printable(reason)} ({gaps[reason]:,})" for reason in commonest)
-            links = counted(sum(gaps.values()), "link")
-            yield f"{links} on this site could not be checked: {causes}."
+        return "stopped", []
+    if summary.queued:
+        return "limit reached", ["To read the rest, raise the page limit and press Continue."]
+    report = view.snapshot().report
+    if not report.complete:
+        commonest = Counter(report.gaps).most_common(_MOST_REASONS)
+        causes = ", ".join(f"{printable(reason)} ({count:,})" for reason, count in commonest)
+        links = counted(sum(report.gaps.values()), "link")
+        return "incomplete", [f"{links} on this site could not be checked: {causes}."]
+    if settings.options["assets"]:
+        return "finished", []
+    return "finished", ["This crawl left out images, scripts and styles. Ready checks those too."]

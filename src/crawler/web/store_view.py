@@ -15,7 +15,7 @@ from crawler import results
 from crawler.errors import StoreError
 from crawler.index import Hits, Index
 from crawler.index.tables import holds_index
-from crawler.records import BROKEN, UNVERIFIED, Finding, Report
+from crawler.records import BROKEN, UNVERIFIED, Finding
 from crawler.report import read_report
 from crawler.results import LinkRow, PageRow, Settings, Summary
 from crawler.store import Store
@@ -44,7 +44,7 @@ class ReportSnapshot:
     def __init__(self, store: Store) -> None:
         with store.reading():
             self.revision = results.revision(store)
-            self.report: Report = read_report(store)
+            self.report = read_report(store)
             self._pages = results.pages(store)
             self._loaded_by = _pages_that_load(store, self._pages, self.report.broken)
 
@@ -93,7 +93,8 @@ class StoreView:
         self.path, self._name = path, name
         #: Tells the page when another crawl has taken the place of the one that it shows.
         self.id = os.urandom(8).hex()
-        self.last_snapshot: ReportSnapshot | None = None
+        self.is_being_crawled = False
+        self._snapshot: ReportSnapshot | None = None
         self._contents: Contents | None = None
         self._lock = threading.Lock()
         self._next_report_at = 0.0
@@ -130,27 +131,35 @@ class StoreView:
                 raise StoreError(f"cannot save to {self.path}: {error}; it is unchanged") from None
         self.id = other.id
 
-    def foreign(self, locations: Iterable[str], is_running: bool) -> set[str]:
+    def foreign(self, locations: Iterable[str]) -> set[str]:
         """Those of the index's documents that the store's crawl did not put there."""
         with self.open() as store, saved_crawl(store) as saved:
             if saved and not saved.settings.options["indexed"]:
                 return set(locations)
             # The page's own crawl starts with an empty index, and may write to that first.
-            if saved is None or (is_running and saved.settings.checking):
+            if saved is None or (self.is_being_crawled and saved.settings.checking):
                 return set()
             visits = {u: u.startswith((*WEB, "file:///")) and saved.visit_of(u) for u in locations}
             return {url for url, visit in visits.items() if not visit or visit.title is None}
 
-    def snapshot(self, may_lag: bool) -> ReportSnapshot:
+    def snapshot(self) -> ReportSnapshot:
+        """The report. While the crawl runs, it may be a little behind."""
         with self._lock:
-            if self.last_snapshot and may_lag and time.monotonic() < self._next_report_at:
-                return self.last_snapshot
             began = time.monotonic()
+            if self._snapshot and self.is_being_crawled and began < self._next_report_at:
+                return self._snapshot
             with self.open() as store:
-                if not self.last_snapshot or self.last_snapshot.revision != results.revision(store):
-                    self.last_snapshot = ReportSnapshot(store)
+                if not self._snapshot or self._snapshot.revision != results.revision(store):
+                    self._snapshot = ReportSnapshot(store)
             self._next_report_at = began + (time.monotonic() - began) * (1 + _PAUSE_FACTOR)
-            return self.last_snapshot
+            return self._snapshot
+
+    def links(self, contains: str, offset: int = 0, limit: int = -1) -> list[LinkRow]:
+        with self.open() as store:
+            rows = results.links(store, contains, offset, limit)
+        # While the crawl runs, this list does not wait for a new report.
+        snapshot = (self.is_being_crawled and self._snapshot) or self.snapshot()
+        return list(map(snapshot.judged, rows))
 
     def search(self, query: str, offset: int = 0, limit: int | None = None) -> Hits:
         with self.open() as store:

@@ -1,9 +1,9 @@
 """The site as a tree: each page and each broken link hangs from the first page that links to it."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from crawler.records import Finding
 from crawler.results import PageRow
@@ -41,11 +41,6 @@ class Node:
         return self.broken_below + (self.reason is not None)
 
 
-class Level(NamedTuple):
-    pages: int
-    broken: int
-
-
 class Tree:
     def __init__(
         self, pages: Iterable[PageRow], broken: Iterable[Finding], loaded_by: Mapping[str, str]
@@ -58,15 +53,15 @@ class Tree:
         for finding in broken:
             sources = list(dict.fromkeys(loaded_by.get(r.page, r.page) for r in finding.referrers))
             # A page can also be a broken link, if it refreshes to one. No URL begins with "!".
-            self._hang(
-                link := Node("!" + finding.url, finding.url, "", finding.reason), *sources[:1]
-            )
+            link = Node("!" + finding.url, finding.url, "", finding.reason)
+            self._hang(link, sources[0] if sources else None)
             for page in filter(None, map(self._nodes.get, filter(None, sources))):
                 page.faults += 1
                 if page.key != link.parent:
                     page.repeats.append(link)
         self._site_name = shared_beginning([node.title for node in self.nodes() if node.title])
-        self.levels = self._add_up()
+        self._counts = Counter((node.depth, node.reason is not None) for node in self.nodes())
+        self._add_up()
         self._opened = self._open_by_default()
 
     def nodes(self) -> Iterator[Node]:
@@ -101,28 +96,31 @@ class Tree:
             )
         return rows
 
+    def levels(self, first: int, last: int) -> list[dict[str, int]]:
+        """The counts at these depths, and at the next if the site goes on."""
+        if (last + 1, False) in self._counts or (last + 1, True) in self._counts:
+            last += 1
+        depths = range(max(first, 0), last + 1)
+        return [{"pages": self._counts[d, False], "broken": self._counts[d, True]} for d in depths]
+
     def _label(self, node: Node) -> str:
         """The title without the site's name, which would fill every box. The start keeps it."""
         return node.title.removeprefix(self._site_name) if node.depth else node.title
 
-    def _hang(self, node: Node, referrer: str | None = None) -> None:
+    def _hang(self, node: Node, referrer: str | None) -> None:
         parent = self._nodes.get(referrer or TOP, self._top)
         if self._nodes.setdefault(node.key, node) is node:
             node.parent, node.depth = parent.key, parent.depth + 1
             parent.children.append(node)
 
-    def _add_up(self) -> list[Level]:
-        """Count what lies below each node and at each depth, and put troubled branches first."""
-        counts = [[0, 0] for _ in range(1 + max(node.depth for node in self._nodes.values()))]
-        for node in reversed(self._nodes.values()):  # A child always comes after its parent.
-            if node is not self._top:
-                node.children.sort(key=_rank)
-                is_broken, parent = node.reason is not None, self._nodes[node.parent]
-                parent.pages_below += node.pages_below + (not is_broken)
-                parent.broken_below += node.broken_below + is_broken
-                counts[node.depth][is_broken] += 1
+    def _add_up(self) -> None:
+        """Count what lies below each node, and put the branches with broken links first."""
+        for node in reversed(list(self.nodes())):  # A child always comes after its parent.
+            node.children.sort(key=_rank)
+            parent = self._nodes[node.parent]
+            parent.pages_below += node.pages_below + (node.reason is None)
+            parent.broken_below += node.broken_within
         self._top.children[1:] = sorted(self._top.children[1:], key=_rank)
-        return [Level(*count) for count in counts]
 
     def _open_by_default(self) -> dict[str, int]:
         """Open the branches that lead to broken links, then others while there is room."""

@@ -140,6 +140,42 @@ def test_a_failed_start_leaves_the_results_and_the_file(
     assert status["file"] == before["file"]
 
 
+@pytest.mark.parametrize("written", ["crawl", "index"])
+def test_a_file_that_is_filled_while_the_start_loads_is_kept(
+    open_client, stalling, other, tmp_path, written
+):
+    client = open_client(store=(path := tmp_path / "s.db"))
+    client.post("start", start=stalling.url + "/tools")
+    if written == "crawl":
+        check(other.url, store=path)
+    else:
+        with Index(path) as index:
+            index.add("notes", "text")
+    before = dump(path)
+    stalling.closing.set()
+    assert "holds another crawl" in client.rest()["fault"]["message"]
+    assert dump(path) == before
+    assert client.crawl(stalling.url)["file"]["has_unsaved"]
+
+
+def test_hits_stay_marked_while_the_next_start_loads(open_client, path, stalling):
+    with Index(path) as index:
+        index.add("notes.txt", "compost")
+    client = open_client(store=path)
+    assert client.post("start", start=stalling.url + "/tools")["phase"] == "starting"
+    assert [row["is_foreign"] for row in client.get("search", q="compost")["rows"]] == [True]
+
+
+def test_an_unsaved_crawl_leaves_the_disk_when_the_next_has_loaded(
+    open_client, other, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    client = open_client()
+    for _ in range(3):
+        client.crawl(other.url)
+    assert len(list(tmp_path.rglob("*.db"))) == 1
+
+
 def test_hits_from_another_crawl_are_marked(open_client, path, garden, other):
     def marks():
         client = open_client(store=path)
