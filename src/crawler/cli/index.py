@@ -4,8 +4,8 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import BinaryIO
 
 from crawler.cli import warn
@@ -19,8 +19,7 @@ from crawler.options import Flag
 from crawler.store import Store
 from urlcore.files.atomic import atomic_write
 from urlcore.files.pipes import is_closed_pipe
-
-_QUERIES_AT_ONCE = 256
+from urlcore.files.read_ahead import in_order
 
 USAGE = "%(prog)s (-u URL | -d DIR | --store FILE) [-q FILE] [-i [FILE]] [-r [FILE]] [-t N]"
 
@@ -64,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
             with _writing(args.index_file, private) as file:
                 index.export(file)
         if queries is not None:
-            _write_results(_results(index, queries, args.workers), args.results_file, private)
+            results = in_order(partial(_answer, index), queries, args.workers)
+            _write_results(results, args.results_file, private)
         elif not building and args.index_file is None:
             warn(f"Documents in the index: {len(index):,}. Add -q to search it or -i to write it.")
     return 0
@@ -139,15 +139,10 @@ def _is_private(store: Store) -> bool:
     return store.path is not None and not os.stat(store.path).st_mode & 0o044
 
 
-def _results(index: Index, queries: list[str], threads: int) -> Iterator[str]:
-    def answer(query: str) -> str:
-        hits = index.search(query, partial=True, match="any", snippets=False)
-        lines = (f"{quoted(hit.location)}, {hit.count}, {hit.position}\n" for hit in hits)
-        return f"{query}\n{''.join(lines)}\n"
-
-    with ThreadPoolExecutor(threads) as pool:
-        for start in range(0, len(queries), _QUERIES_AT_ONCE):
-            yield from pool.map(answer, queries[start : start + _QUERIES_AT_ONCE])
+def _answer(index: Index, query: str) -> str:
+    hits = index.search(query, partial=True, match="any", snippets=False)
+    lines = (f"{quoted(hit.location)}, {hit.count}, {hit.position}\n" for hit in hits)
+    return f"{query}\n{''.join(lines)}\n"
 
 
 def _write_results(results: Iterator[str], path: str | None, private: bool) -> None:

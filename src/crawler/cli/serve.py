@@ -5,8 +5,6 @@ crawl you make. Until there is a crawl, --prefix, --max-pages and --external fil
 """
 
 import argparse
-import socket
-from contextlib import suppress
 from importlib.util import find_spec
 
 from crawler.cli import warn
@@ -34,22 +32,14 @@ def run(args: argparse.Namespace) -> int:
     if missing := [name for name in ("flask", "waitress") if find_spec(name) is None]:
         advice = "in the source folder, run: pip install '.[web]'"
         raise CrawlError(f"serve needs {' and '.join(missing)}", advice)
-    from crawler.web.server import serve
+    if args.port is not None and not 0 <= args.port <= 65535:
+        raise CrawlError(f"--port must be from 0 to 65535, not {args.port}")
+    from crawler.web.server import listen, serve
     from crawler.web.state import ServerState
 
-    with ServerState(crawl_options(args)) as state, _listen(args.port) as listener:
+    ports = [USUAL_PORT, 0] if args.port is None else [args.port]
+    with ServerState(crawl_options(args)) as state, listen(*ports) as listener:
         if state.saved and not state.saved.contents():
             warn(f"There is no crawl in {args.store} yet; the first one will be saved there.")
         serve(state, listener, args.browser)
     return 0
-
-
-def _listen(port: int | None) -> socket.socket:
-    from crawler.web.server import listen
-
-    if port is None:
-        with suppress(CrawlError):
-            return listen(USUAL_PORT)
-    elif not 0 <= port <= 65535:
-        raise CrawlError(f"--port must be from 0 to 65535, not {port}")
-    return listen(port or 0)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import groupby
 from typing import Self
 
 from crawler.index.entry import Entry
@@ -19,24 +18,24 @@ class Backlog:
     takes a fifth off the time to index a site.
     """
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, must_clear: bool) -> None:
         self._index = index
         #: Whether the next commit first empties the index.
-        self.must_clear = False
-        self._changes: deque[tuple[str, Entry | None]] = deque()
+        self.must_clear = must_clear
+        self._changes: deque[Entry | str] = deque()  # entries to put, and URLs to drop
         self._in_commit = 0  # how many of them the open transaction holds
         self._bytes = 0  # added since the last batch was handed over
         self._thread = ThreadPoolExecutor(1, "index")
         self._writing: Future[None] | None = None
 
-    def put(self, url: str, entry: Entry) -> None:
+    def put(self, entry: Entry) -> None:
         """The text is split into words here, which leaves the other thread little but SQL."""
         passages = list(entry.passages)
-        self._changes.append((url, entry._replace(passages=passages)))
+        self._changes.append(entry._replace(passages=passages))
         self._bytes += sum(len(each.text) for each in passages) + _LINK_BYTES * len(entry.links)
 
     def drop(self, url: str) -> None:
-        self._changes.append((url, None))
+        self._changes.append(url)
 
     def write_if_full(self) -> None:
         """Waits for the batch before, so that at most two are in memory, and raises its error."""
@@ -75,12 +74,15 @@ class Backlog:
         with self._index.batch():
             if self.must_clear:
                 self._index.clear()
-            for are_drops, run in groupby(changes, lambda change: change[1] is None):
-                if are_drops:
-                    for url, _ in run:
-                        self._index.remove(url)
+            entries: list[Entry] = []
+            for change in changes:
+                if isinstance(change, Entry):
+                    entries.append(change)
                 else:
-                    self._index.put(*(entry for _, entry in run if entry))
+                    self._index.put(*entries)
+                    entries.clear()
+                    self._index.remove(change)
+            self._index.put(*entries)
 
     def _forget(self) -> None:
         self.must_clear = False

@@ -50,6 +50,8 @@ def index_folder(
                 tally.left_out["this command's output"] += 1
                 continue
             try:
+                if isinstance(text, Exception):
+                    raise text
                 index.add(path, text)
             except (OSError, UndecodableText) as error:
                 leave_out(path, error)
@@ -76,18 +78,13 @@ def _text_files(folder: str, on_error: Callable[[OSError], None]) -> Iterator[st
         yield from (os.path.join(parent, n) for n in sorted(names) if n.lower().endswith(".txt"))
 
 
-def _start_reading(encoding: str | None, path: str) -> tuple[str, Iterator[str]]:
-    """The path and its text. A file that cannot be read raises only when the text is used."""
+def _start_reading(encoding: str | None, path: str) -> tuple[str, Iterator[str] | Exception]:
+    """The path, with its text or the reason why that cannot be read."""
     pieces = _pieces(path, encoding)
     try:
         return path, chain(list(islice(pieces, 2)), pieces)
     except (OSError, UndecodableText) as error:
-        return path, _failing(error)
-
-
-def _failing(error: Exception) -> Iterator[str]:
-    yield from ()
-    raise error
+        return path, error
 
 
 def _pieces(path: str, encoding: str | None) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from crawler.index.words import Span
 
@@ -36,8 +37,8 @@ class Hit:
     def snippet_parts(self) -> list[tuple[str, bool]]:
         """`snippet` cut into pieces, each with whether it is highlighted."""
         edges = [0, *(edge for span in self.highlights for edge in span), len(self.snippet)]
-        parts = ((self.snippet[edges[i] : edges[i + 1]], i % 2 == 1) for i in range(len(edges) - 1))
-        return [part for part in parts if part[0]]
+        pieces = (self.snippet[start:end] for start, end in pairwise(edges))
+        return [(text, number % 2 == 1) for number, text in enumerate(pieces) if text]
 
     @cached_property
     def _snippet(self) -> Snippet:

@@ -40,22 +40,23 @@ class IndexingCrawl:
     def __init__(
         self, index: Index, start: str, begin: Callable[..., Crawl] = crawl, **options: Any
     ) -> None:
-        self._starts_over = bool(options.get("fresh"))
-        self._backlog = Backlog(index)
-        self._earlier = set() if self._starts_over else set(index.locations())
+        fresh = bool(options.get("fresh"))
+        self._backlog = Backlog(index, must_clear=fresh)
+        self._earlier = set() if fresh else set(index.locations())
         self.tally = Tally("page")
-        own: dict[str, Any] = {"text": True, "indexed": True, "store": index.store}
-        # A crawl that could go anywhere gives way to one of the same start that stays on the site.
-        self._strays = _pages_from_anywhere(index.store, start, Options(**options))
-        own["fresh"] = self._starts_over or bool(self._strays)
-        self.crawl = begin(start, **{**options, **own, "revisit": self._earlier_in_scope()})
+        # If the store's crawl of this start could go to any site, start over and drop those pages.
+        self._from_anywhere = _pages_from_anywhere(index.store, start, Options(**options))
+        options |= {"text": True, "indexed": True, "store": index.store}
+        options |= {
+            "fresh": fresh or bool(self._from_anywhere),
+            "revisit": self._earlier_in_scope(),
+        }
+        self.crawl = begin(start, **options)
 
     def take(self, record: Record) -> None:
-        if self._starts_over:
-            self._starts_over, self._backlog.must_clear = False, True
         record = record._replace(url=_location_of(record.url))
         if record.page is not None and record.location is None and not record.noindex:
-            self._backlog.put(record.url, self._entry(record.url, record.page))
+            self._backlog.put(self._entry(record.url, record.page))
             self.tally.indexed += 1
         elif record.replayed and record.outcome == OK and record.url in self._earlier:
             self.tally.indexed += 1
@@ -97,13 +98,12 @@ class IndexingCrawl:
         if self._must_wait_for_start():
             self._backlog.discard()
         # Some earlier pages must go though the crawl has no record of them.
-        for url in self._strays if self.crawl.is_saved else ():
+        for url in self._from_anywhere if self.crawl.is_saved else ():
             if not url.startswith(self.crawl.prefix):
                 self._drop(url)
         for url in [url for url in self._earlier if url.startswith(self.crawl.prefix)]:
-            if self.crawl.is_forbidden(url) or (
-                url.startswith("file:") and is_deleted(path_of(url))
-            ):
+            is_gone = url.startswith("file:") and is_deleted(path_of(url))
+            if is_gone or self.crawl.is_forbidden(url):
                 self._drop(url)
 
     def _leave_out(self, record: Record) -> None:

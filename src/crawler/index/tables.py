@@ -86,6 +86,13 @@ def stored_version(db: sqlite3.Connection) -> int:
     raise sqlite3.DatabaseError("the index has no format version")
 
 
+def rows_of_documents(table: str) -> str:
+    """A FROM clause: the rows of `table`, as `owned`, of the documents in a JSON list of ids."""
+    first = f"(document.value << {POSITION_BITS})"
+    return f"""json_each(?) AS document CROSS JOIN {table} AS owned
+        ON owned.rowid BETWEEN {first} AND {first} + {LAST_POSITION}"""
+
+
 def encode_location(location: str) -> bytes:
     """Locations are stored as bytes, since a file's name need not be valid UTF-8."""
     return location.encode(errors="surrogateescape")

@@ -144,6 +144,11 @@ def spaced_words(utf8: bytes) -> bytes:
     return b"".join(pieces)
 
 
+def words_in(utf8: bytes) -> list[str]:
+    """The same words, as a list."""
+    return spaced_words(utf8).decode().split()
+
+
 def _fold_stretch(utf8: bytes) -> bytes:
     return " ".join(split_words(utf8.decode())).encode()
 

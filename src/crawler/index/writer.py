@@ -7,22 +7,18 @@ from itertools import chain, islice
 
 from crawler.index.entry import Entry
 from crawler.index.passages import Passage
-from crawler.index.tables import LAST_POSITION, POSITION_BITS, encode_location
+from crawler.index.tables import LAST_POSITION, POSITION_BITS, encode_location, rows_of_documents
 
 BATCH_PASSAGES = 500
 _BATCH_LINKS = 5000
 _ROWS_AT_ONCE = 128  # before 3.32, SQLite takes at most 999 values in a statement
 
-# Joins the stale documents to their rows in the table named `owned`.
-_OF_STALE = f"""owned.rowid BETWEEN stale.value << {POSITION_BITS}
-    AND (stale.value << {POSITION_BITS}) + {LAST_POSITION}"""
-
 
 class Writer:
     """Holds changes back until `flush`. The caller provides the lock and the transaction."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
         self._last_id = 0
         self.discard()
 
@@ -42,7 +38,7 @@ class Writer:
             keys = [entry.location for entry in some]
             marks = ",".join("?" * len(keys))
             sql = f"SELECT location FROM search_documents WHERE location IN ({marks})"
-            known = {key for (key,) in self._connection.execute(sql, keys).fetchall()}
+            known = {key for (key,) in self._db.execute(sql, keys).fetchall()}
             known |= self._documents.keys() & keys
             for entry in some:
                 self._put(entry, self._find(entry.location) if entry.location in known else None)
@@ -77,15 +73,15 @@ class Writer:
 
     def clear(self) -> None:
         self.discard()
-        self._connection.execute("INSERT INTO search_words (search_words) VALUES ('delete-all')")
+        self._db.execute("INSERT INTO search_words (search_words) VALUES ('delete-all')")
         for table in "search_passages", "search_documents", "search_pages", "search_links":
-            self._connection.execute(f"DELETE FROM {table}")
+            self._db.execute(f"DELETE FROM {table}")
 
     def flush(self) -> None:
         """Write all that is held back, or none of it."""
         if not (self._documents or self._passages or self._stale):
             return
-        self._connection.execute("SAVEPOINT search_flush")
+        self._db.execute("SAVEPOINT search_flush")
         try:
             self._write_passages()
             self._delete_stale()
@@ -93,25 +89,25 @@ class Writer:
             self._insert("search_pages", self._pages)
             self._insert("search_links (rowid, words, target)", self._links)
         except BaseException:
-            if self._connection.in_transaction:
-                self._connection.execute("ROLLBACK TO search_flush")
-                self._connection.execute("RELEASE search_flush")
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK TO search_flush")
+                self._db.execute("RELEASE search_flush")
             else:  # SQLite has undone the whole transaction, as it may when the disk is full
                 self.discard()
             raise
         self.discard()
-        self._connection.execute("RELEASE search_flush")
+        self._db.execute("RELEASE search_flush")
 
     def _find(self, key: bytes) -> int | None:
         if key in self._documents:
             self.flush()
         sql = "SELECT id FROM search_documents WHERE location = ?"
-        rows = self._connection.execute(sql, (key,)).fetchall()
+        rows = self._db.execute(sql, (key,)).fetchall()
         return rows[0][0] if rows and rows[0][0] not in self._stale else None
 
     def _is_unchanged(self, document: int, checksum: int, passages: list[Passage]) -> bool:
         first = document << POSITION_BITS
-        stored = self._connection.execute(
+        stored = self._db.execute(
             """SELECT checksum, NULL FROM search_pages WHERE id = ? UNION ALL SELECT * FROM (
                 SELECT text, folded FROM search_passages
                 WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?
@@ -123,7 +119,7 @@ class Writer:
     def _new_id(self) -> int:
         if not self._documents:  # another process may have written since the last batch
             sql = "SELECT coalesce(max(id), 0) FROM search_documents"
-            self._last_id = max(self._last_id, self._connection.execute(sql).fetchall()[0][0])
+            self._last_id = max(self._last_id, self._db.execute(sql).fetchall()[0][0])
         self._last_id += 1
         return self._last_id
 
@@ -142,7 +138,7 @@ class Writer:
     def _write_passages(self) -> None:
         if self._passages:
             self._insert("search_passages", self._passages)
-            self._connection.execute(
+            self._db.execute(
                 """INSERT INTO search_words (rowid, words)
                 SELECT id, coalesce(folded, text) FROM search_passages WHERE id >= ?""",
                 (self._passages[0][0],),
@@ -152,21 +148,18 @@ class Writer:
         if not self._stale:
             return
         stale = (json.dumps(sorted(self._stale)),)
-        self._connection.execute(
+        self._db.execute(
             f"""INSERT INTO search_words (search_words, rowid, words)
             SELECT 'delete', owned.id, coalesce(folded, text)
-            FROM json_each(?) AS stale CROSS JOIN search_passages AS owned ON {_OF_STALE}""",
+            FROM {rows_of_documents("search_passages")}""",
             stale,
         )
         for table in "search_passages", "search_links":
-            self._connection.execute(
-                f"""DELETE FROM {table} WHERE rowid IN (SELECT owned.rowid
-                FROM json_each(?) AS stale CROSS JOIN {table} AS owned ON {_OF_STALE})""",
-                stale,
-            )
+            rows = f"SELECT owned.rowid FROM {rows_of_documents(table)}"
+            self._db.execute(f"DELETE FROM {table} WHERE rowid IN ({rows})", stale)
         for table in "search_documents", "search_pages":
             sql = f"DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
-            self._connection.execute(sql, stale)
+            self._db.execute(sql, stale)
 
     def _insert(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
         """Many rows to a statement, since `executemany` would wait for the GIL after each row.
@@ -178,5 +171,5 @@ class Writer:
             count = min(1 << ((len(rows) - start).bit_length() - 1), _ROWS_AT_ONCE)
             row = f"({','.join('?' * len(rows[0]))})"
             sql = f"INSERT INTO {table} VALUES {','.join([row] * count)}"
-            self._connection.execute(sql, list(chain.from_iterable(rows[start : start + count])))
+            self._db.execute(sql, list(chain.from_iterable(rows[start : start + count])))
             start += count

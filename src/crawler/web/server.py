@@ -20,12 +20,14 @@ from crawler.web.state import ServerState
 HOST = "127.0.0.1"
 
 
-def listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}"
-        raise CrawlError(cause, "pick another with --port") from None
+def listen(*ports: int) -> socket.socket:
+    """Listen on the first of these ports that is free."""
+    for port in ports:
+        try:
+            return socket.create_server((HOST, port))
+        except OSError as error:
+            cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}"
+    raise CrawlError(cause, "pick another with --port")
 
 
 def serve(state: ServerState, listener: socket.socket, with_browser: bool) -> None:

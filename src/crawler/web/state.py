@@ -64,8 +64,8 @@ class ServerState:
         """Go on with the crawl on show, under its own settings. Only the page limit can change."""
         with self.lock:
             self._forget_job()
-            contents = view.contents() if (view := self._shown) else None
-            _, _, settings, summary = contents or (None,) * 4
+            found = view.contents() if (view := self._shown) else None
+            settings, summary = (found.settings, found.summary) if found else (None, None)
             if not (view and settings and summary and summary.is_cut_short):
                 raise FormError("status", "there is no stopped crawl to continue")
             if 0 < max_pages <= summary.tried:

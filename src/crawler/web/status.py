@@ -31,7 +31,7 @@ def read_status(state: ServerState) -> Json:
             "saved": _described(state.saved, state.saved.contents()),
             "has_unsaved": state.unsaved is not None,
         }
-    _, _, settings, summary = found or (None,) * 4
+    settings, summary = (found.settings, found.summary) if found else (None, None)
     has_not_loaded = job is not None and job.view is not shown
     notes: list[str] = []
     if running:

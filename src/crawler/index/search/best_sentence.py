@@ -15,7 +15,7 @@ from crawler.index.search.matches import Matches
 from crawler.index.search.query import STOP_WORDS, Query
 from crawler.index.search.snippets import WORDS_AFTER, Highlighter, collapsed
 from crawler.index.tables import POSITION_BITS
-from crawler.index.words import Span, spaced_words, word_spans
+from crawler.index.words import Span, word_spans, words_in
 
 _BLOCK_END, _LINE_END = re.compile(rb"(\n\s*\n)"), re.compile(rb"(\n)")
 # A dot after a digit, a dot or a space more likely belongs to a section number or to code.
@@ -125,7 +125,7 @@ class _Chooser:
         for text in texts:
             parts = _blocks(text)
             for number in range(0, len(parts), 2):
-                if self._first_words.isdisjoint(spaced_words(block := parts[number]).split()):
+                if self._first_words.isdisjoint(words_in(block := parts[number])):
                     continue
                 start = 0
                 for found in _SENTENCE_END.finditer(block):
@@ -139,11 +139,11 @@ class _Chooser:
 
     def _rate(self, sentence: _Sentence) -> float:
         """From 0 to 1. Text that does not read like a sentence is marked down."""
-        spaced = spaced_words(sentence.text)
-        if self._first_words.isdisjoint(spaced.split()):
-            return 0
-        words = spaced.decode().split()
-        held = sum(share * _weight(forms, words) for forms, share in self._terms)
+        words = words_in(sentence.text)
+        held = 0.0
+        if candidates := self._first_words.intersection(words):
+            for forms, share in self._terms:
+                held += share * _weight(forms, words, candidates)
         if held and self._verbatim:
             parts_held = sum(part.is_in(sentence.text) for part in self._verbatim)
             held *= (1 + 3 * parts_held / len(self._verbatim)) / 4
@@ -168,12 +168,11 @@ class _Chooser:
         return matches[max(range(len(matches)), key=share)][0] if matches else 0
 
 
-def _weight(forms: Forms, words: list[str]) -> float:
+def _weight(forms: Forms, words: list[str], candidates: set[str]) -> float:
     """Of the term's best match among `words`. In a snippet, an inflection is as good as any."""
-    if forms.phrases:
-        best = max(forms.weights_in(words), default=0)
-    else:
-        best = max(map(forms.weights.__getitem__, forms.weights.keys() & words), default=0)
+    best = max(forms.weights_in(words)) if forms.phrases else 0.0
+    for word in forms.weights.keys() & candidates:
+        best = max(best, forms.weights[word])
     return EXACT if best == INFLECTED else best
 
 

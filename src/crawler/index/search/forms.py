@@ -45,10 +45,10 @@ class Forms(NamedTuple):
         return [word for word, weight in self.weights.items() if weight in weights]
 
 
-def first_words(terms: Iterable[Forms]) -> set[bytes]:
-    """The words that a match of any of these terms can start with, in UTF-8."""
+def first_words(terms: Iterable[Forms]) -> set[str]:
+    """The words that a match of any of these terms can start with."""
     words = ((*forms.weights, *(phrase[0] for phrase in forms.phrases)) for forms in terms)
-    return set(map(str.encode, chain.from_iterable(words)))
+    return set(chain.from_iterable(words))
 
 
 def forms_of(lookup: Lookup, term: Term, query: Query) -> Forms:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crawler.index.search.query import Term
-from crawler.index.tables import LAST_POSITION, POSITION_BITS, decode_location, stored_version
+from crawler.index.tables import decode_location, rows_of_documents, stored_version
 
 #: Word ids, as `tables.py` defines them, or document ids.
 Ids = NDArray[np.int64]
@@ -100,10 +100,7 @@ class Lookup:
         return self._ids("SELECT group_concat(rowid) FROM search_words(?)", expression or '""')
 
     def passages_of(self, documents: Iterable[int]) -> Ids:
-        sql = f"""SELECT group_concat(passage.id) FROM json_each(?) AS document
-            CROSS JOIN search_passages AS passage
-            ON passage.id BETWEEN document.value << {POSITION_BITS}
-                AND (document.value << {POSITION_BITS}) + {LAST_POSITION}"""
+        sql = f"SELECT group_concat(owned.id) FROM {rows_of_documents('search_passages')}"
         return np.sort(self._ids(sql, json.dumps(sorted(documents))))
 
     def texts(self, passages: Iterable[int]) -> Iterator[tuple[int, bytes]]:

@@ -11,14 +11,14 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from crawler.index.search.lookup import Ids, Lookup
-from crawler.index.search.query import HYPHEN, Term
+from crawler.index.search.query import Term, plain_hyphens
 from crawler.index.tables import POSITION_BITS
-from crawler.index.words import GAP, fold, kinds_of, spaced_words, word_spans
+from crawler.index.words import GAP, fold, kinds_of, word_spans, words_in
 
 #: Han text may be spaced or wrapped inside a word. Punctuation or an empty line ends a phrase.
 PHRASE_BREAK = re.compile(r"\S|\n\s*\n")
 
-_HYPHEN_AND_WORD = re.compile(rf"{HYPHEN}([^\W_]+)")
+_HYPHEN_AND_WORD = re.compile(r"-([^\W_]+)")
 _LONGEST_SPLIT, _MOST_CUTS = 30, 3
 _SHORTEST_PREFIX = 2
 # Kana spell sounds, and any short stretch of them is on most pages. So they are cut only between
@@ -33,16 +33,17 @@ def hyphenated(lookup: Lookup, word: str, partial: bool) -> dict[int, Term]:
     """Where a text spells `word` with a hyphen inside: the word id, and the two halves."""
     splits = [(word[:at], word[at:]) for at in range(1, min(len(word), _LONGEST_SPLIT))]
     as_prefix = [split for split in splits if partial and len(split[1]) > _SHORTEST_PREFIX]
+    beginnings = tuple(rest for _, rest in as_prefix)
     found: dict[int, Term] = {}
     for id_, utf8 in lookup.texts(lookup.passages_matching(splits, as_prefix).tolist()):
-        for match in _HYPHEN_AND_WORD.finditer(text := utf8.decode()):
+        for match in _HYPHEN_AND_WORD.finditer(text := plain_hyphens(utf8.decode())):
             second, at = fold(match[1]), match.start()
-            for first, rest in splits:
-                fits = second.startswith(rest) and (second == rest or (first, rest) in as_prefix)
-                if fits and kinds_of(text[at - 1 : at]).strip(GAP):
-                    before = spaced_words(text[:at].encode()).decode().split()
-                    if before[-1:] == [first]:
-                        found[id_ + len(before) - 1] = first, second
+            may_fit = word.endswith(second) or second.startswith(beginnings)
+            if may_fit and kinds_of(text[at - 1 : at]).strip(GAP):
+                *earlier, first = words_in(text[:at].encode()) or [""]
+                is_begun = (first, word[len(first) :]) in as_prefix
+                if (first, second) in splits or (is_begun and (first + second).startswith(word)):
+                    found[id_ + len(earlier)] = first, second
     return found
 
 

@@ -31,8 +31,6 @@ _QUESTION_WORDS = {"how", "what", "when", "where", "which", "who", "why", "can",
 #: A longer query is not looked for as a phrase. FTS5 takes quadratic time over repeated words.
 LONGEST_PHRASE = 12
 
-HYPHEN = "[-\u2010\u2011]"
-
 _CHUNK = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
 
@@ -83,9 +81,13 @@ def parse_query(text: str, partial: bool, ignore: Iterable[str], by_count: bool)
     pairs = tuple(
         (fold(text[a:b]), fold(text[c:d]))
         for (a, b), (c, d) in pairwise(word_spans(text))
-        if re.fullmatch(HYPHEN, text[b:c])
+        if plain_hyphens(text[b:c]) == "-"
     )
     return Query(needed, partial, ignored, by_count, words, tuple(verbatim[:LONGEST_PHRASE]), pairs)
+
+
+def plain_hyphens(text: str) -> str:
+    return text.replace("\N{HYPHEN}", "-").replace("\N{NON-BREAKING HYPHEN}", "-")
 
 
 def _terms_of(text: str) -> list[Term]:

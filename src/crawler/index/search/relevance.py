@@ -12,7 +12,7 @@ from crawler.index.search.lookup import Document, Ids, Lookup
 from crawler.index.search.matches import Matches, count_in
 from crawler.index.search.query import LONGEST_PHRASE, STOP_WORDS, Query
 from crawler.index.tables import POSITION_BITS
-from crawler.index.words import spaced_words
+from crawler.index.words import words_in
 
 # Okapi BM25's usual constants: how soon repeats stop counting, and how much length counts against.
 _K1, _B = 1.2, 0.75
@@ -71,7 +71,7 @@ class Relevance:
             is_linked = np.less_equal(positions, [len(each.title) for each in self._documents])
         for row in np.flatnonzero(is_linked).tolist():
             title = self._documents[row].title[:_LONGEST_TITLE]
-            if not self._first_words.isdisjoint(spaced_words(title.encode()).split()):
+            if not self._first_words.isdisjoint(words_in(title.encode())):
                 held, closeness = self._title_match(title)
                 score[row] += _IN_TITLE * sum(held) + _IS_TITLE * closeness
                 # The start of a word in the title is as good as the whole word in the text.
@@ -93,7 +93,7 @@ class Relevance:
         held = [0.0] * len(self.terms)
         closeness = 0.0
         for part in _TITLE_SEPARATOR.split(title):
-            words = spaced_words(part.encode()).decode().split()
+            words = words_in(part.encode())
             matched = [EXACT if word in self._query.words else 0 for word in words]
             share_held = 0.0
             for number, (each, share) in enumerate(self.terms):
@@ -132,7 +132,11 @@ class Relevance:
 
 def _size_in_title(word: str, weight: float) -> float:
     """Of the words that the query lacks, a stop word counts half, and a section number nothing."""
-    return 1 if weight else 0 if word.isdigit() else 0.5 if word in STOP_WORDS else 1
+    if weight:
+        return 1
+    if word.isdigit():
+        return 0
+    return 0.5 if word in STOP_WORDS else 1
 
 
 def _saturated(counts: np.ndarray) -> np.ndarray:

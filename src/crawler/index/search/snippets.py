@@ -10,7 +10,7 @@ from crawler.index.search.lookup import Ids, Lookup
 from crawler.index.search.matches import NO_POSITION, Matches
 from crawler.index.search.phrases import PHRASE_BREAK
 from crawler.index.tables import POSITION_BITS
-from crawler.index.words import Span, spaced_words, word_spans
+from crawler.index.words import Span, word_spans, words_in
 
 _WORDS_BEFORE, WORDS_AFTER = 8, 24
 _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 100, 300
@@ -25,9 +25,8 @@ class Highlighter:
     def find(self, text: str, spans: list[Span]) -> Iterator[tuple[int, int, int]]:
         """For each match among the words at `spans`: its first and last word, and its term."""
         stretch = text[spans[0][0] : spans[-1][1]] if spans else ""
-        spaced = spaced_words(stretch.encode())
-        words = tuple(spaced.decode().split())
-        for first in compress(count(), map(self.first_words.__contains__, spaced.split())):
+        words = tuple(words_in(stretch.encode()))
+        for first in compress(count(), map(self.first_words.__contains__, words)):
             word = words[first]
             for number, forms in enumerate(self.terms):
                 if word in forms.weights:
