@@ -62,7 +62,7 @@ class Options(NamedTuple):
     # Reach
     prefix: Annotated[
         str | None,
-        Flag("crawl only URLs that start so; '' is anywhere (default: START's directory)", "P"),
+        Flag("crawl only URLs that start with P; '' allows all (default: START's directory)", "P"),
         KEPT,
     ] = None
     anywhere: Annotated[bool, DECIDES] = False
@@ -81,7 +81,9 @@ class Options(NamedTuple):
     exclude: Annotated[
         Sequence[str], Flag("skip URLs that match", "REGEX", repeats=True), DECIDES
     ] = ()
-    assets: Annotated[bool, Flag("also take images, scripts and styles"), DECIDES] = False
+    assets: Annotated[
+        bool, Flag("include images, scripts and styles, as check always does"), DECIDES
+    ] = False
     external: Annotated[
         bool, Flag("check links to other sites too, without crawling them"), DECIDES
     ] = False
@@ -122,7 +124,10 @@ class Options(NamedTuple):
     accept: Annotated[
         Collection[int],
         Flag(
-            "take these statuses as ok: 401,403 or 500-599", "CODES", _read_statuses, repeats=True
+            "treat these statuses as ok, as in 401,403 or 500-599",
+            "CODES",
+            _read_statuses,
+            repeats=True,
         ),
         DECIDES,
     ] = ()
@@ -138,7 +143,7 @@ class Options(NamedTuple):
         ),
     ] = None
     cookies: Annotated[
-        str | os.PathLike[str] | None, Flag("a cookies.txt for START's origin", "FILE")
+        str | os.PathLike[str] | None, Flag("send this cookies.txt to START's origin", "FILE")
     ] = None
     session: "requests.Session | None" = None
 
@@ -146,17 +151,20 @@ class Options(NamedTuple):
     timeout: Annotated[
         float, Flag("total time for one request", "SECONDS", float), Range(0.001, 86400)
     ] = 30
-    max_bytes: Annotated[int, Flag("size of one decoded body", "N", int), Range(1)] = 64 * 2**20
+    max_bytes: Annotated[int, Flag("largest body, once decoded", "N", int), Range(1)] = 64 * 2**20
     max_redirects: Annotated[
-        int, Flag("redirects from one link", "N", int), Range(0, 1000), DECIDES
+        int, Flag("most redirects to follow from one link", "N", int), Range(0, 1000), DECIDES
     ] = 20
-    max_url_length: Annotated[int, Flag("characters in a URL", "N", int), Range(1), DECIDES] = 8000
+    max_url_length: Annotated[int, Flag("longest URL to fetch", "N", int), Range(1), DECIDES] = 8000
     max_repeats: Annotated[
-        int, Flag("path segments that repeat an earlier one", "N", int), Range(0), DECIDES
+        int,
+        Flag("most segments of a path that may repeat an earlier one", "N", int),
+        Range(0),
+        DECIDES,
     ] = 6
     max_variants: Annotated[
         int,
-        Flag("variants of one page that link to each other, as in a calendar", "N", int),
+        Flag("most query variants of a page that link to each other, as in a calendar", "N", int),
         Range(0),
         DECIDES,
     ] = 2000
@@ -193,7 +201,7 @@ def flag_of(option: str) -> str:
 
 
 def checked(options: Options) -> Options:
-    """Refuse bad values, and take a lone string where a list of them is due."""
+    """Refuse bad values, and take a lone string in place of a list of them."""
     for name, (least, most, allows_none) in _RANGES.items():
         value = getattr(options, name)
         if value is None and allows_none:

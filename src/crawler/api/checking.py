@@ -11,7 +11,7 @@ from crawler.options import Options
 from crawler.policy.start import Location
 from crawler.records import Report
 from crawler.report.baseline import Baseline
-from crawler.report.findings import report_on
+from crawler.report.findings import Findings
 
 
 def check(
@@ -49,7 +49,7 @@ class CheckingCrawl(Crawl):
         """
         journal = self._loop.journal
         with journal.saved() as saved:
-            report, is_finished = report_on(saved, self.exclusions), saved.state.finished
+            report = Findings(saved, self.exclusions).report()
         yield baseline.apply(report) if baseline else report
-        if is_finished:
+        if saved.state.finished:
             journal.mark_reported()

@@ -71,7 +71,7 @@ def warn(message: str) -> None:
 
 def warn_of(error: Exception) -> None:
     """Write an error to standard error, with the flag for any option that it names."""
-    if isinstance(error, CrawlError):  # Its advice may show how to write a password.
+    if isinstance(error, CrawlError):  # `warn` would hide the name:password@ in its advice.
         print(printable(f"crawler: {error.worded(flag_of(error.option or ''))}"), file=sys.stderr)
     else:
         warn(f"crawler: {error}")

@@ -20,8 +20,8 @@ from urlcore import InvalidURL, Link, LinkScanner, Page, canonicalize
 
 _EMPTY_HOST = re.compile(r"(?i)\A(https?:)?//(?=[/?#]|\Z)")
 _CLASSIC = (
-    "each <base> holds from where it stands, an empty host is localhost, a link with no scheme is"
-    " http, and only http(s) links are printed"
+    "follow the classic anchor printer's rules: each <base> applies to the links after it, an empty"
+    " host is localhost, a link with no scheme is http, and only http(s) links are printed"
 )
 ARGUMENTS = [
     positional("page", "an http(s) or file: URL, a local file, or - for standard input"),

@@ -15,21 +15,17 @@ def watch(crawl: Crawl) -> Generator[Record, None, None]:
     """Yield the records, then close the crawl. A start that fails then raises `CrawlError`."""
     if crawl.resumed:
         warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
-    scope = crawl.scope
-    may_lose_credentials = bool(scope.credentials) and not scope.folder
+    scope, credentials = crawl.scope, crawl.scope.credentials
+    may_lose_credentials = bool(credentials) and not scope.folder
     with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
         for record in crawl:
-            if (
-                may_lose_credentials
-                and record.depth == 0
-                and not scope.credentials.go_to(scope.home)
-            ):
+            if may_lose_credentials and record.depth == 0 and not credentials.go_to(scope.home):
                 warn(_NO_CREDENTIALS)
                 may_lose_credentials = False
             if not scope.checking and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record
-            del record
+            del record  # A large page should be gone before the next is read.
     if crawl.error:
         raise crawl.error
     if not scope.checking:  # A check's patterns may yet match a fragment in its report.

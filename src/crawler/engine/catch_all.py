@@ -1,4 +1,4 @@
-"""Finds out whether the site can say no, by asking once for a URL that cannot exist.
+"""Asks once for a URL that cannot exist (the probe), to see if the site reports missing pages.
 
 Many servers answer 200, or redirect home, for any path. On such a site, a URL that gets the same
 answer as the probe is unverified.
@@ -16,7 +16,7 @@ from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task
 from crawler.urls import WEB, key_form, origin, path_of_url, request_form
 from urlcore import unquote
 
-#: One word in lower case, so that it survives whatever a page does to its own address.
+#: One lower-case word, so that a page which quotes its own address cannot spell it another way.
 PROBE_NAME = "urlcorenosuchpage"
 
 #: A request id or a token, which differs in every answer.
@@ -86,7 +86,7 @@ class CatchAll:
                 return
         else:
             return
-        if not leads_to_sign_on(site, url):  # That has a reason of its own.
+        if not leads_to_sign_on(site, url):  # A sign-on page is reported as such.
             self._origins, self._landings = origins, landings
 
     def _may_ask_for(self, task: Task) -> bool:

@@ -59,7 +59,7 @@ class Frontier:
         return self.pop()
 
     def offer(self, links: Iterable[str], like: Task) -> None:
-        """Queue each new URL that is admitted."""
+        """Queue each new URL that is admitted, with the depth, referrer and so on of `like`."""
         if new := list(filter(self.visited.add, links)):
             for url, key in zip(request_form(new), key_form(new), strict=True):
                 self._forget_nofollow(key)

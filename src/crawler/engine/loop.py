@@ -7,7 +7,7 @@ thread. So the records are the same for any number of workers.
 import math
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from crawler import reasons
 from crawler.engine.catch_all import CatchAll
@@ -40,7 +40,7 @@ class _Halt(Exception):
 
 class Loop:
     def __init__(self, scope: Scope, options: Options, store: Store) -> None:
-        self.scope = scope
+        self._scope = scope
         self.error: CrawlError | None = None
         self.complete = False
         self.stopping = False
@@ -57,9 +57,10 @@ class Loop:
                 for part in self.frontier, self._queuer, self._redirects:
                     part.restore(saved)
         self.fetcher = Fetcher(scope, options, self._redirects.hop_to_prefetch, self._while_waiting)
+        self._answer: Callable[[Task], Fetched] = self._fetch_accepting
         # Stopping for an outage helps only a crawl that can resume.
-        can_wait = store.path is not None and scope.folder is None
-        self._outages = OutageWatch(scope, journal.resumed) if can_wait else None
+        if store.path is not None and scope.folder is None:
+            self._answer = OutageWatch(scope, self._answer, journal.resumed).get
         self._catch_all = CatchAll(scope, self.frontier, self._fetch, options.max_redirects)
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
@@ -90,7 +91,7 @@ class Loop:
             yield record
 
     def _load_start(self) -> Iterator[Record]:
-        start = StartLoader(self.scope, self._fetch)
+        start = StartLoader(self._scope, self._fetch)
         hop = self.frontier.begin_with(self._seeds.first_task())
         while task := hop:
             self._halt_if_stopping()
@@ -102,7 +103,7 @@ class Loop:
             if hop is None:
                 record, self.error = start.conclude(record)
                 if not (self.error or self.journal.has_met_prefix or self._seeds.may_meet_prefix()):
-                    self.error = prefix_error(self.scope)
+                    self.error = prefix_error(self._scope)
             yield record
         if self.error:
             raise _Halt
@@ -134,18 +135,13 @@ class Loop:
         if waiting := len(self.frontier):
             self.frontier.left_out[reasons.PAGE_CAP] = waiting
         elif not self.journal.has_met_prefix:
-            self.error = prefix_error(self.scope)
-        elif self.scope.is_list and self._tried == 1:
+            self.error = prefix_error(self._scope)
+        elif self._scope.is_list and self._tried == 1:
             causes = ", ".join(self.frontier.left_out)
             cause = f"nothing was checked: every URL of the list was left out ({causes})"
             self.error = CrawlError(cause)
         self.journal.finish(self.error is None)
         self.complete = not (waiting or self.error)
-
-    def _answer(self, task: Task) -> Fetched:
-        if self._outages:
-            return self._outages.get(task, self._fetch_accepting)
-        return self._fetch_accepting(task)
 
     def _fetch_accepting(self, task: Task) -> Fetched:
         """A 2xx whose body could not be read stays a failure, even under `--accept 200`."""
@@ -156,9 +152,7 @@ class Loop:
 
     def _fetch(self, task: Task) -> Fetched:
         fetched = self.fetcher.get(task)
-        if self._redirects.gates.came_too_early(fetched):
-            fetched = self.fetcher.get(task)
-        return fetched
+        return self.fetcher.get(task) if self._redirects.gates.came_too_early(fetched) else fetched
 
     def _visit(self, task: Task, fetched: Fetched) -> tuple[Record, Task | None]:
         """Write an answer down and queue its links. Give its record, and the hop that follows."""

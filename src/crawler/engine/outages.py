@@ -15,14 +15,15 @@ from crawler.urls import key_form, origin, request_form
 
 
 class OutageWatch:
-    def __init__(self, scope: Scope, resumed: bool) -> None:
+    def __init__(self, scope: Scope, fetch: Callable[[Task], Fetched], resumed: bool) -> None:
         self._scope = scope
+        self._fetch = fetch
         # After resuming, even a 404 may mean an outage, until some page has loaded.
         self._has_served = not resumed
 
-    def get(self, task: Task, fetch: Callable[[Task], Fetched]) -> Fetched:
-        """`fetch(task)`, but raises `SiteDown` in place of a failure that is the whole site's."""
-        fetched, home = fetch(task), self._scope.home
+    def get(self, task: Task) -> Fetched:
+        """The task's answer. Raises `SiteDown` in place of a failure that is the whole site's."""
+        fetched, home = self._fetch(task), self._scope.home
         if not task.key.startswith(origin(home)):
             return fetched
         if self._fault(task, fetched) is None:
@@ -31,7 +32,7 @@ class OutageWatch:
         if self._has_served and fetched.status is not None and fetched.status < 500:
             return fetched
         probe = Task(request_form(home), key_form(home), kind=LEAF)
-        answer = fetch(probe)
+        answer = self._fetch(probe)
         # During maintenance, a site may redirect every page to the one that has just failed.
         leads_here = answer.location and key_form(answer.location) == task.key
         if fault := self._fault(task, fetched) if leads_here else self._fault(probe, answer):
@@ -39,7 +40,8 @@ class OutageWatch:
             raise SiteDown(f"{home} no longer loads ({fault})", advice)
         self._has_served = True
         # A refused connection is never one page's fault. The site was down briefly, so ask again.
-        return fetch(task) if fetched.status is None and fetched.outcome == BROKEN else fetched
+        was_refused = fetched.status is None and fetched.outcome == BROKEN
+        return self._fetch(task) if was_refused else fetched
 
     def _fault(self, task: Task, fetched: Fetched) -> str | None:
         """Why the request failed, unless the answer shows that the site is up."""

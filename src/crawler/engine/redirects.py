@@ -23,7 +23,7 @@ class Redirects:
         self._credentials = credentials
         self._limit = limit
         self.gates = CookieGates()
-        # Each redirect is asked for once, so a loop may be spread over several queue entries.
+        #: Where each redirect leads, by key. A loop may be spread over several queue entries.
         self._targets: dict[str, str] = {}
 
     def restore(self, saved: SavedCrawl) -> None:

@@ -30,7 +30,7 @@ class Seeds:
         if folder and url.endswith("/"):
             pages = (page for page in self.folder_pages() if not self._refusal(Task(page, page)))
             url, is_among_others = next(pages, url), any(pages)
-        # A check wants to know if the start is blank. One page among others may well be.
+        # A blank start leaves a check incomplete, unless it is just the first of a folder's pages.
         wants_gist = self._scope.checking and not is_among_others
         return Task(url, key_form(url), gist_of=ANY_TYPE if wants_gist else None)
 

@@ -1,7 +1,7 @@
 """An earlier JSON report, whose broken links no longer fail the check."""
 
 import os
-from collections.abc import Iterator
+from itertools import chain
 
 from crawler.errors import CrawlError
 from crawler.records import Finding, Referrer, Report
@@ -17,10 +17,8 @@ class Baseline:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         import json
 
-        name, advice = (
-            f"the baseline {os.fspath(path)}",
-            "make it with: crawler check --format json",
-        )
+        name = f"the baseline {os.fspath(path)}"
+        advice = "make it with: crawler check --format json"
         try:
             with open(path, "rb") as file:
                 report = json.load(file)
@@ -48,19 +46,15 @@ class Baseline:
             url = _name(finding.url, report.root)
             places: dict[bool, list[Referrer]] = {}
             for place in finding.referrers or [_NO_PLACE]:
-                places.setdefault((_name(place.page, report.root), url) in earlier, []).append(
-                    place
-                )
+                is_known = (_name(place.page, report.root), url) in earlier
+                places.setdefault(is_known, []).append(place)
             for is_known, some in places.items():
                 part = finding._replace(referrers=some if finding.referrers else [])
                 (known if is_known else broken).append(part)
-        mended = {url for _, url in earlier}.difference(_not_ok(report)) if report.complete else ()
+        not_ok = chain(report.broken, report.unverified, report.skipped)
+        still_bad = (_name(finding.url, report.root) for finding in not_ok)
+        mended = {url for _, url in earlier}.difference(still_bad) if report.complete else ()
         return report._replace(broken=broken, known=known, mended=len(mended))
-
-
-def _not_ok(report: Report) -> Iterator[str]:
-    findings: list[Finding] = [*report.broken, *report.unverified, *report.skipped]
-    return (_name(finding.url, report.root) for finding in findings)
 
 
 def _name(url: str, root: str) -> str:

@@ -29,16 +29,12 @@ _NAMES_A_HOST = re.compile(r"(?i)[\0- ]*(?:https?:\s*)?[/\\]{2}")
 def read_report(store: Store) -> Report:
     """The report on what the store holds now, be the crawl finished or not."""
     with saved_crawl(store) as saved:
-        return report_on(saved) if saved else Report(0, [], [], [], False, 0, {}, {}, False)
+        return Findings(saved).report() if saved else Report(0, [], [], [], False, 0, {}, {}, False)
 
 
-def report_on(saved: SavedCrawl, exclusions: Exclusions | None = None) -> Report:
-    """`exclusions` are the crawl's own, which then learn of the fragments that they match."""
-    return _Findings(saved, exclusions).report()
-
-
-class _Findings:
-    def __init__(self, saved: SavedCrawl, exclusions: Exclusions | None) -> None:
+class Findings:
+    def __init__(self, saved: SavedCrawl, exclusions: Exclusions | None = None) -> None:
+        """Give the crawl's own `exclusions`, so that a pattern for a fragment counts as used."""
         self._saved = saved
         top, options = saved.settings.folder, saved.settings.options
         self._folder = None if top is None else Folder(top, options["site_url"])
@@ -121,7 +117,7 @@ class _Findings:
         self._sources.append((first, places))
         # A browser goes to the fragment of the last redirect that has one.
         target = next((url for url in reversed(_redirects(chain)) if "#" in url), None)
-        if last.outcome == OK and target and self._lacks_fragment(chain, target):
+        if last.outcome == OK and target and _lacks_fragment(target, _targets(chain)):
             self._add_missing_fragment(chain, first.url, target, places)
         else:
             reason = last.reason or _kind_of_redirect(first)
@@ -133,23 +129,14 @@ class _Findings:
             if (first := self._saved.visit(key)) is None:
                 continue
             chain = self._verdict.chain(first)
-            if self._verdict.ending(chain).outcome != OK or any(
-                "#" in url for url in _redirects(chain)
-            ):
+            is_replaced = any("#" in url for url in _redirects(chain))
+            if is_replaced or self._verdict.ending(chain).outcome != OK:
                 continue
             targets = _targets(chain)
             for _, link in group:
-                if self._lacks_fragment(chain, link, targets):
+                if _lacks_fragment(link, targets):
                     places = self._places_of_link.setdefault(canonicalize(link), [])
                     self._add_missing_fragment(chain, link, link, places)
-
-    def _lacks_fragment(self, chain: list[Visit], url: str, known: set[str] | None = None) -> bool:
-        if chain[-1].targets is None or chain[-1].location is not None:
-            return False
-        fragment, targets = url.partition("#")[2], known or _targets(chain)
-        if fragment in targets or fragment.startswith(_ROUTES):
-            return False
-        return not fragment_matches(fragment, targets)
 
     def _add_missing_fragment(
         self, chain: list[Visit], link: str, target: str, places: list[Referrer]
@@ -201,8 +188,18 @@ def _redirects(chain: list[Visit]) -> list[str]:
     return [step.location for step in chain if step.location and step.outcome != ALIAS]
 
 
-def _targets(chain: list[Visit]) -> set[str]:
+def _targets(chain: list[Visit]) -> set[str] | None:
+    """The names that a fragment may point to. None unless the redirects end at an HTML page."""
+    if chain[-1].targets is None or chain[-1].location is not None:
+        return None
     return {name for step in chain if step.targets for name in unpack(step.targets)}
+
+
+def _lacks_fragment(url: str, targets: set[str] | None) -> bool:
+    fragment = url.partition("#")[2]
+    if targets is None or fragment in targets or fragment.startswith(_ROUTES):
+        return False
+    return not fragment_matches(fragment, targets)
 
 
 def _kind_of_redirect(visit: Visit) -> str:
@@ -218,9 +215,7 @@ def _shown(finding: Finding) -> Finding:
         return finding
     url, reason, *redirects = map(without_password, (*finding[:2], *finding.redirects))
     places = [
-        Referrer(without_password(place.page), without_password(place.href), place.line)
-        if "@" in place.page or "@" in place.href
-        else place
-        for place in finding.referrers
+        Referrer(without_password(page), without_password(href), line)
+        for page, href, line in finding.referrers
     ]
     return Finding(url, reason, places, redirects)

@@ -26,22 +26,10 @@ def write_text(report: Report, out: TextIO, folder: Folder | None = None) -> Non
 def write_json(report: Report, out: TextIO, folder: Folder | None = None) -> None:
     import json
 
-    document = {
-        "pages": report.pages,
-        "complete": report.complete,
-        "finished": report.finished,
-        "ok": report.ok,
-        "broken": list(map(_as_object, report.broken)),
-        "unverified": list(map(_as_object, report.unverified)),
-        "redirected": list(map(_as_object, report.redirected)),
-        "known": list(map(_as_object, report.known)),
-        "mended": report.mended,
-        "skipped": list(map(_as_skipped, report.skipped)),
-        "left_out": report.left_out,
-        "gaps": dict(report.gaps),
-        "outside_prefix": report.outside_prefix,
-        "root": report.root,
-    }
+    document = report._asdict()
+    for name in "broken", "unverified", "redirected", "known":
+        document[name] = list(map(_as_object, document[name]))
+    document["skipped"] = list(map(_as_skipped, report.skipped))
     print(json.dumps(document), file=out)
 
 

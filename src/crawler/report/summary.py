@@ -64,12 +64,10 @@ def summary_lines(report: Report) -> Iterator[str]:
     if report.outside_prefix:
         pages = counted(report.outside_prefix, "page")
         yield f"  {pages} ok but not read: outside the prefix (widen --prefix to read them)"
-    yield from left_out_lines(Counter(report.left_out) - _skipped_gaps(report), _CHECK_FLAGS)
+    # A skipped URL that is a gap is listed with the gaps, and not here as well.
+    skipped_gaps = Counter(report.gaps) - Counter(each.reason for each in report.unverified)
+    yield from left_out_lines(Counter(report.left_out) - skipped_gaps, _CHECK_FLAGS)
     yield from gap_lines(report)
-
-
-def _skipped_gaps(report: Report) -> Counter[str]:
-    return Counter(report.gaps) - Counter(finding.reason for finding in report.unverified)
 
 
 def gap_lines(report: Report) -> Iterator[str]:

@@ -13,7 +13,7 @@ from crawler.store.saved import SavedCrawl
 from crawler.store.tables import ALIAS, Visit
 from crawler.urls import key_form, origin
 
-#: `--accept` is a choice too, but what it lets through is ok. So is a `--max-depth` that is given.
+#: The reasons for which the user chose to leave a URL out. A given `--max-depth` adds one.
 _CHOICES = (
     reasons.EXCLUDED,
     reasons.OUTSIDE_PREFIX,
@@ -39,16 +39,15 @@ class Verdict:
 
     def is_gap(self, first: Visit, last: Visit) -> bool:
         """`first` is a URL's own visit, and `last` is how its redirects ended, if it has any."""
-        if last.outcome in (OK, BROKEN) or (
-            last.outcome == SKIPPED and last.reason in self._no_gaps
-        ):
+        is_chosen = last.outcome == SKIPPED and last.reason in self._no_gaps
+        if is_chosen or last.outcome in (OK, BROKEN):
             return False
         # A URL that redirects to another site has left this one, unless it went there to sign on.
         stays = origin(first.key) == origin(last.key) or last.reason == reasons.SIGN_ON
         return self._is_of_site(last) or (stays and self._is_of_site(first))
 
     def _is_of_site(self, visit: Visit) -> bool:
-        """A sitemap, which has depth 0, counts wherever it lies, and so does any `file:` link."""
+        """Under the prefix, or else a sitemap (depth 0) or a link that climbs out of the folder."""
         is_outside = visit.reason == reasons.OUTSIDE_FOLDER
         return visit.key.startswith(self._saved.state.prefix) or visit.depth == 0 or is_outside
 
@@ -90,12 +89,12 @@ class Verdict:
             return any(leads_to_sign_on(first.url, step.url) for step in chain[1:])
         # A manual's page may move to an address such as /docs/oauth/.
         has_moved = all(step.status in _MOVED or step.outcome == ALIAS for step in chain[:-1])
-        return leads_to_sign_on(first.url, last.url) and (
-            not has_moved or is_sign_in_page(last.url)
-        )
+        if has_moved and not is_sign_in_page(last.url):
+            return False
+        return leads_to_sign_on(first.url, last.url)
 
     def is_behind_link(self, visit: Visit) -> bool:
-        """Of a folder's files, only one behind a symbolic link is ok without having been opened."""
+        """A page behind a symbolic link is never opened, so it has status 200 and no media type."""
         if self._folder is None or visit.status != 200 or visit.media_type:
             return False
         return self._folder.holds(visit.key) and visit.key.lower().endswith(PAGE_ENDINGS)

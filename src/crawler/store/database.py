@@ -66,10 +66,11 @@ class Store:
             try:
                 self.db.execute("SELECT count(*) FROM sqlite_master").fetchall()
             except UnicodeDecodeError:  # SQLite's message quotes a garbled table definition.
-                raise self._unusable("its schema is malformed", Advice.REPLACE_STORE) from None
+                raise self._unusable("its schema is malformed") from None
+            # The log may hold a later version than the header that `_is_new` read.
             _check_version(self.path, self.db.execute("PRAGMA user_version").fetchone()[0])
-        if self.path is not None and not self.read_only:
-            self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            if not self.read_only:
+                self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         self.db.execute("PRAGMA cache_size = -16384")
 
     @contextmanager
@@ -100,12 +101,10 @@ class Store:
             except _SIGNS_OF_GARBAGE as error:
                 if self.path is None:
                     raise
-                raise self._unusable(
-                    "it holds a row that cannot be read", Advice.REPLACE_STORE
-                ) from error
+                raise self._unusable("it holds a row that cannot be read") from error
 
     def make_private(self) -> None:
-        """Let only the file's owner read it, as befits pages that were behind a login."""
+        """Let only the file's owner read it, since it holds pages that were behind a login."""
         for ending in ("", "-wal", "-shm") if self.path else ():
             try:
                 with suppress(FileNotFoundError):
@@ -136,7 +135,7 @@ class Store:
                 advice = Advice.FREE_SPACE
             raise self._unusable(str(error)[:200], advice) from error
 
-    def _unusable(self, cause: str, advice: str) -> StoreError:
+    def _unusable(self, cause: str, advice: str = Advice.REPLACE_STORE) -> StoreError:
         return StoreError(f"cannot use {self.name}: {cause}", advice)
 
     def close(self) -> None:
@@ -159,8 +158,7 @@ def _is_new(path: str, name: str | None, create: bool) -> bool:
         return True
     if not os.path.isfile(path):
         raise StoreError(f"{path} is not a file", "name a file for the store")
-    stamp = _read_stamp(path)
-    if stamp is None:
+    if (stamp := _read_stamp(path)) is None:
         raise StoreError(
             f"{path} is not a crawler store, so it was left alone", "name another file"
         )

@@ -14,7 +14,7 @@ _SMALL = 1 << 20
 
 
 class MemoryBound:
-    """Past the limit, large bodies stop being read, but for the one that the crawl needs next."""
+    """Past the limit, large bodies stop being read, except the one that the crawl needs next."""
 
     def __init__(self, limit: float) -> None:
         self._limit = limit

@@ -95,9 +95,10 @@ class Scheduler:
         del self._pending[_identity(task)]
         self._held -= 1
         self._memory.resize(request, 0)
-        if self._held <= 2 * self._options.workers:  # Otherwise the crawl has enough to do.
+        if self._held <= 2 * self._options.workers:  # Start no more while many results wait.
             self._dispatch(request)
-        fetched, request.result = request.result, None  # An idle worker still has the request.
+        # An idle worker still refers to the request, and must not keep a large result alive.
+        fetched, request.result = request.result, None
         return request.task, fetched
 
     def sitemaps(self, url: str) -> list[str]:
