@@ -12,6 +12,7 @@ from crawler.index.backlog import Backlog
 from crawler.index.entry import Entry, make_entry
 from crawler.index.folder import is_deleted
 from crawler.index.inverted import Index
+from crawler.index.tables import merge_segments
 from crawler.index.tally import Tally
 from crawler.options import Options
 from crawler.policy.local_site import path_of
@@ -41,6 +42,7 @@ class IndexingCrawl:
         self, index: Index, start: str, begin: Callable[..., Crawl] = crawl, **options: Any
     ) -> None:
         fresh = bool(options.get("fresh"))
+        self._store = index.store
         self._backlog = Backlog(index, must_clear=fresh)
         self._earlier = set() if fresh else set(index.locations())
         self.tally = Tally("page")
@@ -69,11 +71,14 @@ class IndexingCrawl:
         self._backlog.__enter__()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
         with ExitStack() as finish:
             finish.push(self._backlog)
             finish.callback(self._last_changes)
             self.crawl.close()
+        # Merging rewrites the whole index, which is out of proportion to adding a few pages.
+        if not error and self.crawl.is_saved and 2 * self.tally.indexed > len(self._earlier):
+            merge_segments(self._store)
 
     def _entry(self, own: str, page: Page) -> Entry:
         text = "\n\n".join([*(page.blocks or ()), *page.readings])

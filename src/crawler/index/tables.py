@@ -69,6 +69,12 @@ def upgrade_tables(db: sqlite3.Connection) -> None:
             db.execute(statement)
 
 
+def merge_segments(store: Store) -> None:
+    """FTS5 writes the words in segments, and a query looks up each word in every one."""
+    with store.transaction() as db:
+        db.execute("INSERT INTO search_words (search_words) VALUES ('optimize')")
+
+
 def holds_index(store: Store) -> bool:
     """Whether the store has indexed documents. Unlike opening an `Index`, this never writes."""
     with store.reading() as db:

@@ -269,3 +269,17 @@ def test_a_start_that_is_gone_is_dropped_and_the_rest_stay(serve, tmp_path):
     assert crawler(*words).returncode == 2
     with Index(tmp_path / "site.db") as index:
         assert paths(index, site) == ["/a"]
+
+
+def test_a_crawl_merges_the_index_unless_it_adds_little(index, folder):
+    def segments():
+        sql = "SELECT count(DISTINCT segid) FROM search_words_idx"
+        return index.store.db.execute(sql).fetchone()[0]
+
+    for number in range(4):
+        index.add(f"note {number}", "word")
+    root = folder({"0.html": "word", "1.html": anchors("0.html", "2.html"), "2.html": "word"})
+    run(index, root / "0.html")
+    assert segments() == 5
+    run(index, root / "1.html")
+    assert segments() == 1 and len(index.search("word")) == 6
