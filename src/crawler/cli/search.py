@@ -114,14 +114,14 @@ def _typed_lines() -> Iterator[str]:
 
 
 def _as_text(query: str, hits: Hits) -> Iterator[str]:
-    matching = {0: "No page matches", 1: "1 page matches"}.get(hits.total)
+    few = {0: "No page matches", 1: "1 page matches"}
+    matching = few.get(hits.total, f"{hits.total:,} pages match")
     shown = f"; the best {len(hits):,}" if len(hits) < hits.total else ""
-    yield f'{matching or f"{hits.total:,} pages match"} "{printable(query)}"{shown}\n'
+    yield f'{matching} "{printable(query)}"{shown}\n'
     for hit in hits:
         rating = f"{hit.rating:.2f}" if isinstance(hit.rating, float) else hit.rating
-        yield (
-            printable(f"{rating:>6}  {without_password(hit.location)}  {hit.title}").rstrip() + "\n"
-        )
+        line = printable(f"{rating:>6}  {without_password(hit.location)}  {hit.title}")
+        yield line.rstrip() + "\n"
         yield f"{'':8}{_highlighted(hit)}\n"
     yield "\n"
 
