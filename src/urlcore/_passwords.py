@@ -16,10 +16,12 @@ _AUTHORITY = re.compile(r"""(?:[^\s/?#"']++|["'](?![,>})\]]))*+""")
 _HOST_AND_PORT = re.compile(r"(?:\[[0-9A-Fa-f:.]++\]|[^\x00-\x20:<>\[\]^|]++)(?::0*([0-9]{0,5}))?")
 _PUNCTUATION = ".,;:!)]}>'\"\\"
 _TOKEN = re.compile(r"""[^"'<>,;|\\]++""")
-# `user:password@` as a word or after `NAME=`. After some words, such as `to:`, it is an address.
+# `user:password@` as a word or after `NAME=`. After some words, such as `to:` or the level that
+# `logging` starts a line with, it is an address.
 _BARE = re.compile(
     r"""(?ix) (?<!\S) ( ["'(<\[]*+ (?:[\w.-]++=["']?+)?+ )
     (?!(?:mailto|sips?|xmpp|acct|im|https?|wss?|ftp|to|from|b?cc|e-?mail|contact):)
+    (?!(?-i:DEBUG|INFO|WARNING|ERROR|CRITICAL):)
     ( [^\W\d][\w.%+@-]*+: ) (?![/\\]|[0-9]{1,5}[/?\#]) [^\s"]+ (?=@(?!sha256:))"""
 )
 _BARE_AUTHORITY = re.compile(r"[^/?#]*+")
@@ -102,14 +104,15 @@ def without_any_password(url: str, hidden: Callable[[str], str] = _hidden) -> st
         at = url.rfind("@", start, len(url) if is_spoilt else end)
         if 0 <= colon < at - 1 or (at > start and has_start):  # Else it may be for mail.
             url = url[:start] + hidden(url[start:at]) + url[at:]
-        elif is_spoilt and has_start and end == len(url) and _may_be_cut(found[1]):
+        elif is_spoilt and has_start and _may_be_cut(found[1], url[end : end + 1]):
             url = url[:start] + hidden(url[start:])
     return without_passwords(url, hidden)
 
 
-def _may_be_cut(authority: str) -> bool:
+def _may_be_cut(authority: str, follower: str) -> bool:
     """Whether this may be `user:password` that has lost the rest, and not just a wrong port."""
-    return not re.fullmatch(r"\[.*|[^:]*+:[0-9]{0,5}\s*+", authority)
+    is_port = re.fullmatch(r"\[.*|[^:]*+:[0-9]{0,5}\s*+", authority)
+    return not is_port and follower in ("", "?", "#")
 
 
 def _is_host_and_port(text: str) -> bool:

@@ -11,6 +11,7 @@ from tests.urlcore.columns import plain
     [
         "12:30:01 INFO login from bob@example.org",
         "12:30:01,bob@example.org",
+        "INFO:root:bob@example.org",
         "GET https://example.com 200 user=bob@example.org",
         "GET https://example.com:8443 200 user=bob@example.org",
         "GET http://[::1]:8443 200 user=bob@example.org",
@@ -76,6 +77,7 @@ def test_only_the_password_is_replaced(core, template, secret):
         ("x://bob:\\ secret@a b/", "x://bob:***@a b/"),
         ("http://bob:secr", "http://bob:***"),
         ("postgres://bob:my secr", "postgres://bob:***"),
+        ("postgres://bob:sec#re", "postgres://bob:***"),
         ("http://bob:1234567", "http://bob:***"),
         ("http://bob:p@ss secr", "http://bob:***@ss secr"),
         ("http://example.com:99999", "http://example.com:99999"),
