@@ -19,6 +19,7 @@ PLAIN = [
     *[b"&am", b"p;", b"&shy;", b"\xc3", b"\xa9", b"\0", "Ünï 東京 ©\xad".encode() * 4, b"x" * 90],
     *[b'<i t=">">', b"<i t='a\">'>", b'<i t="a ">', b'<i t= ">', b'<i t="&<">', b"<BLOCKQUOTE>"],
     *["é".encode(), "東".encode(), b"\xe6\x9d", b"\xf0\x9f\x98", b"\x80", b"\xe0\x80\x80"],
+    *[b"<video>", b"</video>", b"<div>"],
     *[b"<a href=x>", b"</a>", b"<a<b>", b"<h1\n>", b"<p\0>", b"</ >", b"<li id=i>", b"<!---->"],
 ]
 

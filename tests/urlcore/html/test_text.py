@@ -24,6 +24,9 @@ TEXTS = {
     "nested fallbacks": ("a<video><source></source><video>x</video><div>x</div></video>b", "a b"),
     "suggestions": ("a<datalist><option>x<option>x</datalist>b", "ab"),
     "fallback left open": ("<div>a<video/>x</div>b<li>c<meter>x<li>d", "a\nb\nc\nd"),
+    "fallback left open in a paragraph": ("<p>a <canvas/> x<p>b<audio>x</p>c", "a\nb\nc"),
+    "stray end of a paragraph": ("<p>a</p><video>x</p>x</video>b", "a\nb"),
+    "suggestions in a paragraph": ("<p>a<br><datalist><option>x</datalist>b", "a\nb"),
     "list in a fallback": ("a<video><ul><li>x<li>x</ul></video>b", "a b"),
     "template in a fallback": ("a<video><template></p></template>x</video>b", "a b"),
     "what a script or a failure may show": (

@@ -4,7 +4,11 @@ from urlcore._kernels import _cython as cython
 
 if not cython.compiled:
     from urlcore._kernels.base.spans import Bytes, Flag, Index
-    from urlcore._kernels.html.fallback import close_fallback, close_fallback_at_item, open_fallback
+    from urlcore._kernels.html.fallback import (
+        close_fallback,
+        close_fallback_at_block,
+        open_fallback,
+    )
     from urlcore._kernels.html.foreign import (
         OPEN_MATH,
         OPEN_SHOWS_ONE,
@@ -241,7 +245,7 @@ def follow_start_tag(tok: Tokenizer, element: Index, closed: Flag) -> Index:
     if element & (OPEN_SVG | OPEN_MATH):
         return interrupt_text(tok, 0 if element & OPEN_UNSEEN else tok.tag)
     if not tok.templates:
-        close_fallback_at_item(tok)
+        close_fallback_at_block(tok)
     interrupt_text(tok, tok.tag)
     if closed and tok.tag & TAG_RUBY:
         tok.ruby = IN_BASE_TEXT

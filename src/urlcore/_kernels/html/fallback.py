@@ -11,9 +11,11 @@ if not cython.compiled:
     from urlcore._kernels.html.names import (
         TAG_BLOCK,
         TAG_BREAKOUT,
+        TAG_ENDS_PARAGRAPH,
         TAG_FALLBACK,
         TAG_INLINE,
         TAG_ITEM,
+        TAG_PARAGRAPH,
         TAG_VOID,
     )
     from urlcore._kernels.html.state import Tokenizer
@@ -22,9 +24,10 @@ if not cython.compiled:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def close_fallback_at_item(tok: Tokenizer) -> Index:
-    """An `li` or a `td` with no list or table of its own ends the item around the element."""
-    if tok.fallback.size == 1 and tok.tag & TAG_ITEM:
+def close_fallback_at_block(tok: Tokenizer) -> Index:
+    """A start tag may close what lies around the element: a `p`, a list's item or a cell."""
+    ends_paragraph: Flag = tok.last_block & TAG_PARAGRAPH != 0 and tok.tag & TAG_ENDS_PARAGRAPH != 0
+    if ends_paragraph or (tok.fallback.size == 1 and tok.tag & TAG_ITEM):
         tok.fallback.size = 0
     return tok.fallback.size
 
@@ -46,6 +49,7 @@ def open_fallback(tok: Tokenizer) -> Index:
 def close_fallback(tok: Tokenizer) -> Index:
     """An HTML end tag that matches nothing here is taken to close an element around them all."""
     is_html: Flag = tok.tag & (TAG_BREAKOUT | TAG_BLOCK | TAG_INLINE) != 0
-    if not close_named(tok.fallback, tok.tag_key) and is_html and not tok.tag & TAG_VOID:
+    is_stray: Flag = tok.tag & (TAG_VOID | TAG_PARAGRAPH & ~tok.last_block) != 0
+    if not close_named(tok.fallback, tok.tag_key) and is_html and not is_stray:
         tok.fallback.size = 0
     return tok.fallback.size

@@ -56,9 +56,11 @@ TAG_SUBMITS = cython.declare(cython.const[Index], 1 << 38)
 TAG_HAS_BACKGROUND = cython.declare(cython.const[Index], 1 << 39)
 TAG_HAS_CITE = cython.declare(cython.const[Index], 1 << 40)
 TAG_HAS_LONGDESC = cython.declare(cython.const[Index], 1 << 41)
+TAG_PARAGRAPH = cython.declare(cython.const[Index], 1 << 42)
+TAG_ENDS_PARAGRAPH = cython.declare(cython.const[Index], 1 << 43)
 # These two come from where a tag stands, and not from its name.
-TAG_IN_NOSCRIPT = cython.declare(cython.const[Index], 1 << 42)
-TAG_IN_SHADOW_ROOT = cython.declare(cython.const[Index], 1 << 43)
+TAG_IN_NOSCRIPT = cython.declare(cython.const[Index], 1 << 44)
+TAG_IN_SHADOW_ROOT = cython.declare(cython.const[Index], 1 << 45)
 
 ATTR_HREF = cython.declare(cython.const[Index], 1 << 0)
 ATTR_REL = cython.declare(cython.const[Index], 1 << 1)
@@ -142,6 +144,12 @@ TAGS_BY_BIT = {
     TAG_HTML: b"html",
     TAG_FALLBACK: b"audio canvas datalist meter progress video",
     TAG_ITEM: b"dd dt li tbody td tfoot th tr",
+    TAG_PARAGRAPH: b"p",
+    TAG_ENDS_PARAGRAPH: (
+        b"address article aside blockquote center dd details dialog dir div dl dt fieldset "
+        b"figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu "
+        b"nav ol p plaintext pre search section summary table td th tr ul xmp"
+    ),
     TAG_SVG_GROUP: (
         b"a clippath defs foreignobject g marker mask pattern svg switch symbol text textpath tspan"
     ),

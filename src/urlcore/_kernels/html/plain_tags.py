@@ -22,7 +22,7 @@ if not cython.compiled:
     from urlcore._kernels.html.names import ATTR_ON_ANY_TAG, TAG_BLOCK, TAG_BOX, TAG_WORDS
     from urlcore._kernels.html.state import AS_XML, IN_DATA, Tokenizer
     from urlcore._kernels.html.tags import TAG_NAME_BYTES
-    from urlcore._kernels.html.text import close_gap, end_word
+    from urlcore._kernels.html.text import close_gap, end_word_at_tag
 
 NO_MARK = cython.declare(cython.const[Index], -1)
 
@@ -127,7 +127,7 @@ def pass_plain_tags(tok: Tokenizer, data: Bytes, i: Index, end: Index) -> Index:
                 return opening
             block, bits = closing + 1 - WIDE, 0
         if tag & (TAG_BLOCK | TAG_BOX):
-            end_word(tok, ord("\n") if tag & TAG_BLOCK else ord(" "))
+            end_word_at_tag(tok, tag, name > opening + 1)
         i = closing + 1
 
 

@@ -139,6 +139,7 @@ class Tokenizer:
     trimmed_size: Index  # The size of `text` without the white space at its end.
     may_end_in_entity: Flag
     gap: Byte  # What to put in place of the white space before the next word, or 0.
+    last_block: Index  # The tag of the last block, if that was its start tag.
     block_ends: IndexVector  # Where in `text` each block but the last ends.
     anchor: Index  # The row of the anchor text that is open.
     ruby: Index
@@ -206,7 +207,7 @@ def restart(tok: Tokenizer, options: Index) -> Flag:
     tok.exhausted = tok.waiting = tok.is_ordinary = tok.is_end_tag = tok.self_closing = False
     tok.in_rtc = tok.has_title = tok.after_return = tok.may_end_in_entity = False
     tok.tag = tok.tag_size = tok.tag_key = tok.wanted = tok.seen = 0
-    tok.templates = tok.shadow_roots = tok.context = 0
+    tok.templates = tok.shadow_roots = tok.context = tok.last_block = 0
     tok.skips_from = tok.counted = tok.kept_values = tok.kept_rows = tok.trimmed_size = 0
     tok.quote = tok.gap = 0
     tok.row = tok.anchor = NO_ROW

@@ -30,7 +30,14 @@ if not cython.compiled:
         innermost,
         name_key,
     )
-    from urlcore._kernels.html.names import TAG_BLOCK, TAG_BOX, TAG_RUBY, TAG_UNSEEN, WHITE_SPACE
+    from urlcore._kernels.html.names import (
+        TAG_BLOCK,
+        TAG_BOX,
+        TAG_ENDS_PARAGRAPH,
+        TAG_RUBY,
+        TAG_UNSEEN,
+        WHITE_SPACE,
+    )
     from urlcore._kernels.html.rows import (
         ROW_ANCHOR_TEXT,
         STILL_OPEN,
@@ -108,6 +115,17 @@ def end_word(tok: Tokenizer, gap: Byte) -> Index:
     if tok.gap != ord("\n"):
         tok.gap = gap
     return tok.trimmed_size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def end_word_at_tag(tok: Tokenizer, tag: Index, is_end_tag: Flag) -> Index:
+    """The tag is a block's or a box's."""
+    if tag & TAG_ENDS_PARAGRAPH:
+        tok.last_block = 0 if is_end_tag else tag
+    return end_word(tok, ord("\n") if tag & TAG_BLOCK else ord(" "))
 
 
 @cython.cfunc
@@ -218,7 +236,7 @@ def interrupt_text(tok: Tokenizer, tag: Index) -> Index:
     if tok.ruby | tag & TAG_RUBY and shows_text(tok):
         follow_ruby(tok, tag)
     if tag & (TAG_BLOCK | TAG_BOX) and shows_text(tok):
-        end_word(tok, ord("\n") if tag & TAG_BLOCK else ord(" "))
+        end_word_at_tag(tok, tag, tok.is_end_tag)
     return tok.text.size
 
 
