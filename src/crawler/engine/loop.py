@@ -35,7 +35,7 @@ LOOKAHEAD = 50_000
 
 
 class _Halt(Exception):
-    """The crawl was told to stop, or its start failed."""
+    """The crawl was told to stop."""
 
 
 class Loop:
@@ -72,8 +72,10 @@ class Loop:
     def records(self) -> Generator[Record, None, None]:
         try:
             yield from self._replay() if self.journal.resumed else self._load_start()
+            if self.error:
+                return
             yield from self._drain()
-            if not len(self.frontier):
+            if not self.frontier:
                 self.frontier.offer(self._seeds.last_urls(), Task("", ""))
                 self.journal.checkpoint(self.journal.done)
                 yield from self._drain()
@@ -105,9 +107,8 @@ class Loop:
                 if not (self.error or self.journal.has_met_prefix or self._seeds.may_meet_prefix()):
                     self.error = prefix_error(self._scope)
             yield record
-        if self.error:
-            raise _Halt
-        self.journal.checkpoint(1)
+        if not self.error:
+            self.journal.checkpoint(1)
 
     def _drain(self) -> Iterator[Record]:
         window: deque[Task] = deque()

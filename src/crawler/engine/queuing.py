@@ -1,5 +1,6 @@
 """Takes the links out of what was fetched, and hands them to the journal and the frontier."""
 
+from collections.abc import Iterable
 from itertools import filterfalse
 
 from crawler.engine.frontier import Frontier
@@ -36,42 +37,33 @@ class LinkQueuer:
         if not isinstance(found, Document | Sitemap) or not self._follows_links(task, fetched):
             return []
         like = Task("", "", task.depth + 1, task.url, PAGE, fetched.is_public)
-        if page and isinstance(found, Document):
-            return self._queue_from_page(visit, page, found, like)
         if isinstance(found, Sitemap) and found.is_index:
             like = like._replace(depth=task.depth, kind=SITEMAP)
-        new = self._take_in(visit, task.url, found.links)
-        # With credentials, an earlier page may have marked one of them nofollow.
-        urls = map(storable, found.links.urls) if self._scope.credentials else new
-        self._frontier.offer(urls, like)
-        return new
-
-    def _queue_from_page(self, visit: int, page: Page, found: Document, like: Task) -> list[str]:
-        url, frontier = like.referrer or "", self._frontier
         # Only assets include `link` elements.
-        rels = {word for rel in set(page.rels) for word in rel.split()} if self._assets else set()
-        links = page if rels.isdisjoint(_ENDPOINTS) else _without_endpoints(page)
-        new = self._take_in(visit, url, self._joined(page, links, found.links))
-        if self._scope.is_list:
-            return new
-        frontier.admission.nesting.add(url, page.title, lambda: page.hrefs)
-        if found.refresh and found.refresh.url:
-            frontier.offer([storable(found.refresh.url)], like)
-        if "manifest" in rels and new:
-            pairs = zip(page.urls, page.rels, strict=True)
-            manifests = (storable(link) for link, rel in pairs if "manifest" in rel)
-            frontier.offer(manifests, like._replace(kind=MANIFEST))
+        rels = set(" ".join(set(page.rels)).split()) if page and self._assets else set()
+        links = self._links_of(page, rels, found.links) if page else found.links
+        new = self._take_in(visit, task.url, links)
+        frontier = self._frontier
+        if page and isinstance(found, Document):
+            if self._scope.is_list:
+                return new
+            frontier.admission.nesting.add(task.url, page.title, lambda: page.hrefs)
+            if found.refresh and found.refresh.url:
+                frontier.offer([storable(found.refresh.url)], like)
+            if "manifest" in rels and new:
+                frontier.offer(_manifests(page), like._replace(kind=MANIFEST))
         if self._scope.credentials:
             # All of its links, and not just the new: an earlier page may have marked one nofollow.
-            followed, withheld = self._split_off_nofollow(page)
+            followed, withheld = self._split_off_nofollow(page.links if page else [])
             frontier.offer(map(storable, followed + found.links.urls), like)
             frontier.withhold(map(storable, withheld), like)
         else:
             frontier.offer(new, like)
         return new
 
-    def _joined(self, page: Page, own: Page | Links, more: Links) -> Links:
-        """A page builds its columns on demand, so ask only for those that will be kept."""
+    def _links_of(self, page: Page, rels: set[str], more: Links) -> Links:
+        """The page's links and then `more`. A column that will not be kept is not built."""
+        own = page if rels.isdisjoint(_ENDPOINTS) else _without_endpoints(page)
         if not self._journal.keeps_links:
             return Links(own.urls + more.urls, [], [], [])
         invalid = [(link.href, link.line) for link in page.invalid_links] + more.invalid
@@ -79,15 +71,14 @@ class LinkQueuer:
 
     def _take_in(self, visit: int, page: str, links: Links) -> list[str]:
         """Write down the links of one body, and give those that no earlier body had."""
-        urls, hrefs = all_storable(links.urls), links.hrefs
+        urls = all_storable(links.urls)
         new = list(filter(self._seen.add, urls))
         if self._journal.keeps_links:
             if urls != links.urls:  # What was taken out of a URL must not stay behind in its href.
-                both = zip(hrefs, links.urls, urls, strict=True)
-                hrefs = [href if kept == whole else kept for href, whole, kept in both]
-            self._journal.add_links(
-                visit, page, Links(urls, hrefs, links.lines, links.invalid), new
-            )
+                rows = zip(links.hrefs, links.urls, urls, strict=True)
+                hrefs = [href if kept == whole else kept for href, whole, kept in rows]
+                links = links._replace(urls=urls, hrefs=hrefs)
+            self._journal.add_links(visit, page, links, new)
         return new
 
     def _follows_links(self, task: Task, fetched: Fetched) -> bool:
@@ -96,16 +87,20 @@ class LinkQueuer:
             return True
         return fetched.page is None and self._scope.is_on_origin(task.key)
 
-    def _split_off_nofollow(self, page: Page) -> tuple[list[str], list[str]]:
+    def _split_off_nofollow(self, links: Iterable[Link]) -> tuple[list[str], list[str]]:
         """For a user who is logged in, a nofollow link may act, as `/item/1/delete` does."""
         followed: list[str] = []
         withheld: list[str] = []
-        for link in filterfalse(_is_endpoint, page.links):
-            may_act = "nofollow" in link.rel and self._scope.credentials.go_to(
-                key_form(storable(link.url))
-            )
+        gets_credentials = self._scope.credentials.go_to
+        for link in filterfalse(_is_endpoint, links):
+            may_act = "nofollow" in link.rel and gets_credentials(key_form(storable(link.url)))
             (withheld if may_act else followed).append(link.url)
         return followed, withheld
+
+
+def _manifests(page: Page) -> list[str]:
+    pairs = zip(page.urls, page.rels, strict=True)
+    return [storable(url) for url, rel in pairs if "manifest" in rel]
 
 
 def _is_endpoint(link: Link) -> bool:

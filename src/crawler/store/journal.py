@@ -158,10 +158,8 @@ class Journal:
         self._failed = True  # Until the end: after an error or Ctrl-C in here, nothing is written.
         done, counts = self._mark
         scope = self._scope
-        encoded = settings.encode(self._settings, scope.is_list)
-        state = State(
-            scope.start.url, scope.prefix, scope.home, encoded, self._owner, done, finished
-        )
+        kept = settings.encode(self._settings, scope.is_list)
+        state = State(scope.start.url, scope.prefix, scope.home, kept, self._owner, done, finished)
         with self.store.transaction() as db:
             self._claim(db)
             _insert(db, "crawl_state", [state])

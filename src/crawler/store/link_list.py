@@ -1,5 +1,6 @@
 """The distinct links of a crawl as one list, which can be filtered and read a slice at a time."""
 
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from crawler import reasons
@@ -43,12 +44,12 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
         LEFT JOIN crawl_visits AS target
             ON target.id = (SELECT max(id) FROM crawl_visits WHERE key = link.key)
         ORDER BY link.visit, link.position"""
-    with store.decoding():
-        rows = _rows(store, query, contains, limit=limit, offset=offset)
+    with store.decoding() as db:
+        rows = _rows(db, query, contains, limit=limit, offset=offset)
         if len(rows) != limit:
-            skip = offset - _count(store, _WELL_FORMED, contains) if offset and not rows else 0
+            skip = offset - _count(db, _WELL_FORMED, contains) if offset and not rows else 0
             query = f"{_MALFORMED} ORDER BY first LIMIT :limit OFFSET :offset"
-            malformed = _rows(store, query, contains, limit=limit - len(rows), offset=skip)
+            malformed = _rows(db, query, contains, limit=limit - len(rows), offset=skip)
             rows += ((href, page, None, BROKEN, reasons.INVALID_URL) for href, page, _ in malformed)
     return [
         LinkRow(without_password(url), without_password(page), *rest) for url, page, *rest in rows
@@ -56,17 +57,16 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
 
 
 def count_links(store: Store, contains: str = "") -> int:
-    with store.decoding():
-        return _count(store, _WELL_FORMED, contains) + _count(store, _MALFORMED, contains)
+    with store.decoding() as db:
+        return _count(db, _WELL_FORMED, contains) + _count(db, _MALFORMED, contains)
 
 
-def _count(store: Store, query: str, contains: str) -> int:
-    return sum(count for (count,) in _rows(store, f"SELECT count(*) FROM ({query})", contains))
+def _count(db: Connection, query: str, contains: str) -> int:
+    return sum(count for (count,) in _rows(db, f"SELECT count(*) FROM ({query})", contains))
 
 
-def _rows(store: Store, query: str, contains: str, **values: int) -> list[tuple[Any, ...]]:
-    with store.reading() as db:
-        if read_state(db) is None:
-            return []
-        db.create_function("searchable", 1, searchable, deterministic=True)
-        return db.execute(query, {"text": folded(contains), **values}).fetchall()
+def _rows(db: Connection, query: str, contains: str, **values: int) -> list[tuple[Any, ...]]:
+    if read_state(db) is None:
+        return []
+    db.create_function("searchable", 1, searchable, deterministic=True)
+    return db.execute(query, {"text": folded(contains), **values}).fetchall()

@@ -11,6 +11,7 @@ from http.cookiejar import Cookie
 from requests.cookies import create_cookie
 
 from crawler.errors import CrawlError
+from crawler.fetch.http.headers import as_header_text
 from urlcore.files.text import UndecodableText, text_lines
 
 _WITH_PORT = re.compile(r"([^:]+):([0-9]{1,5})")
@@ -64,8 +65,3 @@ def _cookie(line: str) -> Cookie:
         expires=max(int(float(expiry or 0)), 0) or None,
     )
     return cookie
-
-
-def as_header_text(text: str) -> str:
-    """Headers go out as Latin-1, so this puts the text's UTF-8 on the wire."""
-    return text.encode(errors="surrogateescape").decode("latin-1")

@@ -1,4 +1,4 @@
-"""What the headers of a response mean."""
+"""Parses and writes the values of headers."""
 
 import re
 from collections.abc import Iterable
@@ -56,6 +56,11 @@ def location(values: list[str], base: str) -> str | None:
 def escape_bytes(value: str) -> str:
     """Escape a header's own bytes as they are, whatever encoding the server had in mind."""
     return quote_from_bytes(value.encode("latin-1", "replace"), safe=_ASCII)
+
+
+def as_header_text(text: str) -> str:
+    """Headers go out as Latin-1, so this puts the text's UTF-8 on the wire."""
+    return text.encode(errors="surrogateescape").decode("latin-1")
 
 
 def says_noindex(values: list[str], product: str) -> bool:

@@ -10,8 +10,9 @@ from requests.structures import CaseInsensitiveDict
 
 from crawler.errors import CrawlError
 from crawler.fetch.http import codings
-from crawler.fetch.http.cookie_file import as_header_text, read_cookies
+from crawler.fetch.http.cookie_file import read_cookies
 from crawler.fetch.http.cookies import Jar, OtherSites
+from crawler.fetch.http.headers import as_header_text
 from crawler.fetch.http.sessions import response_hooks
 from crawler.options import Options
 from crawler.policy.credentials import PLAIN_HEADERS

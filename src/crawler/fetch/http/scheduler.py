@@ -50,14 +50,15 @@ class Scheduler:
         self._workers = Workers(self._fetch, options.timeout)
         self._pending: dict[tuple[str, str], PendingRequest] = {}
         self._hosts: dict[str, Host] = {}
-        # A heap of hosts by the order of their first request. An entry that differs from the
-        # host's in `_listed` is out of date.
+        # A heap of hosts by the order of their first request. `_listed` has each host's current
+        # order, and a heap entry with another order is stale.
         self._ready: list[tuple[int, int, Host]] = []
         self._listed: dict[Host, int] = {}
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._orders = count()
         #: The order of the request that the crawl has got to.
         self._turn = 0
+        #: How many results are waiting to be taken.
         self._held = 0
         self._memory = MemoryBound(HELD_BYTES)
 
