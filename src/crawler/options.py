@@ -226,6 +226,9 @@ def _pattern(text: str) -> str:
     try:
         matches_all = re.search(text, "")
     except (re.error, OverflowError) as error:
+        # A path copied from a report has a slash or a dot, and no sign that only a pattern has.
+        if re.search(r"[/.]", text) and not re.search(r"[\\^$|*]|\(\?", text):
+            return re.escape(text)
         cause = f"{{option}} {text!r} is not a regular expression ({error})"
         raise CrawlError(cause, "for PDFs write '\\.pdf$'", "exclude") from None
     if matches_all:

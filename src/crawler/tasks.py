@@ -83,6 +83,7 @@ class Gist(NamedTuple):
     text: str
     #: Whether a page has no link, image or text without a script.
     is_blank: bool
+    asks_password: bool = False
 
 
 class Fetched(NamedTuple):

@@ -50,6 +50,8 @@ class CheckingCrawl(Crawl):
         journal = self._loop.journal
         with journal.saved() as saved:
             report = Findings(saved, self.exclusions).report()
-        yield baseline.apply(report) if baseline else report
+            if baseline:
+                report = baseline.apply(report, saved)
+        yield report
         if saved.state.finished:
             journal.mark_reported()

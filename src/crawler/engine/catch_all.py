@@ -5,13 +5,15 @@ answer as the probe is unverified.
 """
 
 import re
-from collections.abc import Callable
+from functools import partial
 
 from crawler import reasons
 from crawler.engine.frontier import Frontier
+from crawler.engine.redirects import destination
+from crawler.fetch.fetcher import Fetcher
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
-from crawler.records import OK, UNVERIFIED
+from crawler.records import OK, SKIPPED, UNVERIFIED
 from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task
 from crawler.urls import WEB, key_form, origin, path_of_url, request_form
 from urlcore import unquote
@@ -27,81 +29,136 @@ _ERROR_PAGE = r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$"
 
 
 class CatchAll:
+    """A site has one probe. A list of URLs has one for each origin."""
+
     def __init__(
-        self, scope: Scope, frontier: Frontier, fetch: Callable[[Task], Fetched], max_redirects: int
+        self, scope: Scope, frontier: Frontier, fetcher: Fetcher, max_redirects: int
+    ) -> None:
+        self._scope = scope
+        self._new_probe = partial(_Probe, scope, frontier, fetcher, max_redirects)
+        self._probes: dict[str, _Probe] = {}
+
+    def prepared(self, task: Task) -> Task:
+        """The task, asking for what `judge` needs. The first task of a site sends its probe."""
+        probe = self._probe_for(task)
+        if probe is None:
+            return task
+        if len(self._probes) == 1:  # Waiting for every origin of a list in turn would be slow.
+            probe.finish()
+        return task if probe.media_type is None else task._replace(gist_of=probe.media_type)
+
+    def judge(self, task: Task, fetched: Fetched) -> Fetched:
+        probe = self._probe_for(task)
+        if probe is None:
+            return fetched
+        probe.finish()
+        if fetched.outcome != OK or task.kind == SITEMAP or not probe.is_same(task, fetched):
+            return fetched
+        return fetched.failed(UNVERIFIED, reasons.CATCH_ALL)
+
+    def _probe_for(self, task: Task) -> "_Probe | None":
+        scope, site = self._scope, ""
+        if not scope.checking or (scope.folder and not scope.is_list):
+            return None
+        if scope.is_list:
+            listed = key_form(task.redirects[0]) if task.redirects else task.key
+            if not (listed.startswith(WEB) and scope.covers(listed)):
+                return None
+            site = origin(listed)
+        if site not in self._probes:
+            directory = _directory(scope.prefix, site or origin(scope.home))
+            self._probes[site] = self._new_probe(directory, task.public_only)
+        return self._probes[site]
+
+
+class _Probe:
+    def __init__(
+        self,
+        scope: Scope,
+        frontier: Frontier,
+        fetcher: Fetcher,
+        max_redirects: int,
+        directory: str,
+        public_only: bool,
     ) -> None:
         self._scope = scope
         self._frontier = frontier
-        self._fetch = fetch
+        self._fetch = fetcher.get
         self._max_redirects = max_redirects
-        self._has_probed = not scope.checking
-        self._directory = ""
+        self._directory = directory
+        self._waiting: Task | None = None
+        if not frontier.admission.exclusions.match(directory + PROBE_NAME, naming=PROBE_NAME):
+            self._waiting = _request(directory + PROBE_NAME, public_only)
+            fetcher.prefetch(self._waiting)
+        #: The probe and the reason, if it got no answer.
+        self._failure: tuple[Task, str] | None = None
         #: The origins that the probe passed, and the URLs that it was redirected to.
         self._origins: set[str] = set()
         self._landings: set[str] = set()
         #: The media type of the probe's answer, and its text, cut wherever it has its own address.
-        self._media_type: str | None = None
+        self.media_type: str | None = None
         self._pieces: list[str] = []
 
-    def prepared(self, task: Task) -> Task:
-        """The task, asking for what `judge` needs. The first call sends the probe."""
-        if not self._has_probed:
-            self._has_probed = True
-            self._probe(task.public_only)
-        return task if self._media_type is None else task._replace(gist_of=self._media_type)
-
-    def judge(self, task: Task, fetched: Fetched) -> Fetched:
-        if fetched.outcome != OK or task.kind == SITEMAP or origin(task.key) not in self._origins:
-            return fetched
-        if fetched.location is not None:
-            is_same = key_form(fetched.location) in self._landings
-            is_same = is_same and _page(task.key) not in map(_page, self._landings)
-        else:
-            is_same = self._has_same_content(task, fetched) and not self._names_that_page(task)
-        return fetched.failed(UNVERIFIED, reasons.CATCH_ALL) if is_same else fetched
-
-    def _probe(self, public_only: bool) -> None:
-        scope = self._scope
-        # A folder has no server. A list has a site only if its URLs share an origin.
-        site = scope.credentials.origin if scope.folder else origin(scope.home)
-        self._directory = scope.prefix if site and scope.prefix.startswith(site) else site
-        if not site:
+    def finish(self) -> None:
+        """Take the probe's answer, and follow its redirects. Only the first call does anything."""
+        first, self._waiting = self._waiting, None
+        if first is None:
             return
-        url, origins = self._directory + PROBE_NAME, set()
+        task, origins = first, set()
         landings: set[str] = set()
         for _ in range(self._max_redirects + 1):
-            task = Task(request_form(url), key_form(url), public_only=public_only, gist_of=ANY_TYPE)
-            landings = set() if PROBE_NAME in url else {*landings, task.key}
-            if task.key == scope.home or not self._may_ask_for(task):
-                break
             origins.add(origin(task.key))
-            fetched = self._fetch(task._replace(kind=LEAF))
-            refresh = fetched.page and fetched.page.refresh
-            if location := fetched.location or (refresh and refresh.url):
-                url, public_only = location, fetched.is_public
+            fetched = self._fetch(task)
+            if fetched.page and not fetched.gist:  # The URL was already on its way, with no gist.
+                fetched = self._fetch(task)
+            if location := destination(task, fetched):
+                task = _request(location, fetched.is_public)
+                landings = set() if PROBE_NAME in location else {*landings, task.key}
+                if task.key == self._scope.home or not self._may_ask_for(task):
+                    break
             elif fetched.outcome == OK and fetched.gist:
                 self._learn_content(fetched.media_type, fetched.gist.text)
                 break
             else:
+                if not landings and (reason := _why_no_answer(fetched)):
+                    self._failure = first, reason
                 return
         else:
             return
-        if not leads_to_sign_on(site, url):  # A sign-on page is reported as such.
+        if not leads_to_sign_on(first.url, task.url):  # A sign-on page is reported as such.
             self._origins, self._landings = origins, landings
 
+    def is_same(self, task: Task, fetched: Fetched) -> bool:
+        """Whether an ok answer is the probe's. The first one also reports a failed probe."""
+        if self._failure and task.key.startswith(self._directory):
+            (probe, reason), self._failure = self._failure, None
+            if self._frontier.visited.add(probe.key):  # An earlier run may have reported it.
+                self._frontier.skip(probe, reason)
+        if origin(task.key) not in self._origins:
+            return False
+        if fetched.location is not None:
+            lands_there = key_form(fetched.location) in self._landings
+            return lands_there and _page(task.key) not in map(_page, self._landings)
+        if fetched.gist is None and fetched.media_type == self.media_type:
+            # It was asked for before the probe's answer had come.
+            fetched = self._fetch(task._replace(gist_of=self.media_type))
+        return self._has_same_content(task, fetched) and not self._names_that_page(task)
+
     def _may_ask_for(self, task: Task) -> bool:
-        as_link = self._frontier.task(task.url, task.key, task)
-        return task.key.startswith(WEB) and not self._frontier.admission.refusal(as_link)
+        """The probe's name is left out, since an `--exclude` may match it by chance."""
+        url, key = task.url.replace(PROBE_NAME, ""), task.key.replace(PROBE_NAME, "")
+        as_link = self._frontier.task(url, key, task)
+        return key.startswith(WEB) and not self._frontier.admission.refusal(as_link)
 
     def _learn_content(self, media_type: str, text: str) -> None:
         site, directory = origin(self._directory), _plain(self._directory)
         tops = sorted({directory, directory[len(site) - 1 :], directory[len(site) :]}, key=len)
         address = f"(?:{'|'.join(map(re.escape, reversed(tops)))})?{PROBE_NAME}"
-        self._media_type, self._pieces = media_type, re.split(address, _plain(text))
+        self.media_type, self._pieces = media_type, re.split(address, _plain(text))
 
     def _has_same_content(self, task: Task, fetched: Fetched) -> bool:
         """Whether the text is the probe's, with this URL's address wherever that had its own."""
-        if fetched.gist is None or fetched.media_type != self._media_type:
+        if fetched.gist is None or fetched.media_type != self.media_type:
             return False
         text, (first, *pieces) = _plain(fetched.gist.text), self._pieces
         if not text.startswith(first):
@@ -139,6 +196,26 @@ class CatchAll:
                 may_ask = self._may_ask_for(asked)
                 return may_ask and self._has_same_content(asked, self._fetch(asked))
         return False
+
+
+def _directory(prefix: str, site: str) -> str:
+    """What the probe's name is put after. A prefix such as `/docs` means `/docs/`."""
+    if not prefix.startswith(site):
+        return site
+    return prefix + "/" if prefix[-1].isalnum() and "?" not in prefix else prefix
+
+
+def _request(url: str, public_only: bool) -> Task:
+    return Task(request_form(url), key_form(url), 0, None, LEAF, public_only, gist_of=ANY_TYPE)
+
+
+def _why_no_answer(fetched: Fetched) -> str | None:
+    """None if the site said no, which some do with a 401 or a 403."""
+    if fetched.outcome == SKIPPED:
+        return reasons.PROBE_FORBIDDEN
+    status = fetched.status or 0
+    is_refusal = 400 <= status < 500 and status not in (408, 429)
+    return reasons.PROBE_FAILED if fetched.outcome == UNVERIFIED and not is_refusal else None
 
 
 def _plain(text: str) -> str:

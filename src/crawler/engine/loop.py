@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator, Iterator
 from crawler import reasons
 from crawler.engine.catch_all import CatchAll
 from crawler.engine.frontier import Frontier
+from crawler.engine.login_forms import LoginForms
 from crawler.engine.outages import OutageWatch
 from crawler.engine.queuing import LinkQueuer
 from crawler.engine.redirects import Redirects
@@ -61,7 +62,8 @@ class Loop:
         # Stopping for an outage helps only a crawl that can resume.
         if store.path is not None and scope.folder is None:
             self._answer = OutageWatch(scope, self._answer, journal.resumed).get
-        self._catch_all = CatchAll(scope, self.frontier, self._fetch, options.max_redirects)
+        self._catch_all = CatchAll(scope, self.frontier, self.fetcher, options.max_redirects)
+        self._login_forms = LoginForms(scope, self.frontier, self._fetch)
         self._pages = self._tried = self._broken = 0
         self._began = time.monotonic()
 
@@ -123,7 +125,7 @@ class Loop:
             while task := hop:
                 self._halt_if_stopping()
                 fetched = self._redirects.judge(task, self._answer(task))
-                fetched = self._catch_all.judge(task, fetched)
+                fetched = self._login_forms.judge(task, self._catch_all.judge(task, fetched))
                 if fetched.outcome == SKIPPED:
                     self.frontier.skip(task, fetched.reason or "")
                     break

@@ -33,7 +33,7 @@ class Redirects:
 
     def judge(self, task: Task, fetched: Fetched) -> Fetched:
         """The answer with `location` set if there is a hop, or as a failure if the hop is bad."""
-        location = _destination(task, fetched)
+        location = destination(task, fetched)
         if location is None:
             return fetched
         if self._credentials.are_refused(task.url, location):
@@ -135,7 +135,8 @@ class CookieGates:
         return passed_at is not None and fetched.detail.asked_at < passed_at
 
 
-def _destination(task: Task, fetched: Fetched) -> str | None:
+def destination(task: Task, fetched: Fetched) -> str | None:
+    """Where a redirect or a prompt refresh leads."""
     if not isinstance(fetched.detail, Document):
         return fetched.location and storable(fetched.location)
     refresh = fetched.detail.refresh

@@ -7,7 +7,7 @@ from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
 from crawler.policy.local_site import PAGE_ENDINGS, first_file
 from crawler.policy.scope import Scope
-from crawler.policy.sign_on import leads_to_sign_on
+from crawler.policy.sign_on import leads_to_sign_on, may_be_sign_on
 from crawler.policy.start import MARKDOWN_ENDINGS, markdown_error
 from crawler.records import OK, SKIPPED, UNVERIFIED, Record
 from crawler.tasks import SITEMAP, Document, Fetched, Sitemap, Task
@@ -58,7 +58,7 @@ class StartLoader:
         if fetched.location is not None and scope.folder is None:
             return self._judge_redirect(fetched, key_form(fetched.location))
         # Only the end of the chain is judged: a sign-on page may set a cookie and redirect back.
-        if scope.checking and scope.folder is None and leads_to_sign_on(scope.start.url, task.url):
+        if scope.checking and scope.folder is None and _is_sign_on(scope.start.url, task, fetched):
             reason = "the start redirects to this sign-on page"
             return self._fail(fetched, reason, "sign in, or start here")
         found = fetched.detail
@@ -106,6 +106,14 @@ class StartLoader:
             return last, _no_page_error(start.directory)
         advice = self._advice or _USUAL_ADVICE.get(last.error, ("", None))
         return last, CrawlError(f"cannot load {last.url}: {last.error}", *advice)
+
+
+def _is_sign_on(start: str, task: Task, fetched: Fetched) -> bool:
+    """Whether the start's redirects have ended at a sign-on page that it did not name."""
+    if not task.redirects:
+        return False
+    is_form = fetched.gist is not None and fetched.gist.asks_password and may_be_sign_on(task.url)
+    return (is_form and not may_be_sign_on(start)) or leads_to_sign_on(start, task.url)
 
 
 def prefix_error(scope: Scope) -> CrawlError:

@@ -12,9 +12,16 @@ from urlcore import LinkScanner
 #: How much of a body that is not HTML is compared.
 _BYTES_COMPARED = 1 << 16
 
-_UNSEEN = re.compile(
-    rb"(?is)<!--.*?(?:-->|\Z)|<(script|style|noscript|title)\b(?![^>]*/>).*?(?:</\1\s*>|\Z)"
+# The scanner reports neither what is inside `noscript` nor what kind of field an `input` is. So
+# these words are swapped for ones that it does treat so, and it still decides what is a tag.
+_SWAPS = (
+    (rb"(?i)(</?)noscript(?=[\s/>])", rb"\1noembed"),
+    (rb"(?i)(</?)title(?=[\s/>])", rb"\1noframes"),
+    (rb"(?i)type(\s*=\s*[\"']?)password\b", rb"src\1password"),
 )
+_UNSEEN_TAGS = ("link", "meta", "base", "script")
+#: What may differ in a link between two copies of a page: the way up, and the query.
+_VARYING = r"(?s)^(?:\.\.?(?:/|$))+|\?.*"
 
 
 def read_with_gist(
@@ -29,9 +36,16 @@ def read_with_gist(
     fetched = read_document(task, head, iter((html,)), options, hints)
     content_type = hints.content_type(head.media_type)
     scanner = LinkScanner(encoding=content_type, text=True, assets=True, frames=True)
-    scanner.feed(_UNSEEN.sub(b"", html))
+    for word, other in _SWAPS:
+        html = re.sub(word, other, html)
+    scanner.feed(html)
     page = scanner.close()
-    links = [link.href for link in page.references if link.tag not in ("link", "meta", "base")]
-    shown = "\n".join([page.text or "", *links]).strip()
+    links = [link for link in page.references if link.tag not in _UNSEEN_TAGS]
+    shown = "\n".join([page.text or "", *(re.sub(_VARYING, "", link.href) for link in links)])
     title = fetched.page.title if fetched.page else ""
-    return fetched._replace(gist=Gist(f"{title}\n{shown}", is_blank=not (shown or links)))
+    gist = Gist(
+        f"{title}\n{shown.strip()}",
+        is_blank=not (shown.strip() or links),
+        asks_password=any((link.tag, link.href) == ("input", "password") for link in links),
+    )
+    return fetched._replace(gist=gist)

@@ -15,8 +15,11 @@ class Exclusions:
         #: The patterns that have matched nothing so far.
         self.unused = [pattern.text for pattern in self._patterns]
 
-    def match(self, url: str) -> bool:
-        matched = [pattern.text for pattern in self._patterns if pattern.matches(url)]
+    def match(self, url: str, naming: str = "") -> bool:
+        """Only the patterns that spell out `naming` count."""
+        matched = [
+            each.text for each in self._patterns if naming in each.text and each.matches(url)
+        ]
         if matched and self.unused:
             self.unused = [text for text in self.unused if text not in matched]
         return bool(matched)

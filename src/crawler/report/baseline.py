@@ -1,10 +1,12 @@
 """An earlier JSON report, whose broken links no longer fail the check."""
 
 import os
+from collections.abc import Iterator
 from itertools import chain
 
 from crawler.errors import CrawlError
-from crawler.records import Finding, Referrer, Report
+from crawler.records import BROKEN, OK, Finding, Referrer, Report
+from crawler.store.saved import SavedCrawl
 from urlcore import Canonicalizer
 
 _same_form = Canonicalizer(drop_userinfo=True, merge="session", errors="null")
@@ -36,7 +38,7 @@ class Baseline:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise CrawlError(f"{name} is not the JSON of a report", advice, "baseline") from None
 
-    def apply(self, report: Report) -> Report:
+    def apply(self, report: Report, saved: SavedCrawl) -> Report:
         """The report with the known places of its broken links moved to `known`."""
         old_root = str(self._root or report.root)  # Reports of version 0.2 have no root.
         earlier = {(_name(page, old_root), _name(url, old_root)) for page, url in self._links}
@@ -53,8 +55,27 @@ class Baseline:
                 (known if is_known else broken).append(part)
         not_ok = chain(report.broken, report.unverified, report.skipped)
         still_bad = (_name(finding.url, report.root) for finding in not_ok)
-        mended = {url for _, url in earlier}.difference(still_bad) if report.complete else ()
+        mended = {url for _, url in earlier}.difference(still_bad) if report.complete else set()
+        unread = set(_unread({page for page, url in earlier if url in mended}, report, saved))
+        mended -= {url for page, url in earlier if page in unread}
         return report._replace(broken=broken, known=known, mended=len(mended))
+
+
+def _unread(pages: set[str], report: Report, saved: SavedCrawl) -> Iterator[str]:
+    """The pages that this check neither read nor found to be gone."""
+    # A page that nothing led to is gone, unless the way to it may have been left out.
+    saw_all = not report.outside_prefix and not any(
+        each.url.startswith(report.root) for each in report.skipped
+    )
+    for page in pages:
+        key = _same_form(page) or _same_form(report.root + page) or ""
+        if (visit := saved.visit(key)) is None:
+            is_settled = saw_all and key.startswith(saved.state.prefix)
+        else:
+            was_only_checked = visit.targets is not None and visit.title is None
+            is_settled = visit.outcome == BROKEN or (visit.outcome == OK and not was_only_checked)
+        if not is_settled:
+            yield page
 
 
 def _name(url: str, root: str) -> str:

@@ -25,6 +25,7 @@ _FLAGS = _LIMITS | {
     reasons.OUTSIDE_PREFIX: "--prefix",
     reasons.OUTSIDE_FOLDER: "--prefix",
     reasons.ROBOTS: "--ignore-robots on your own site",
+    reasons.PROBE_FORBIDDEN: "--ignore-robots on your own site",
 }
 _CHECK_FLAGS = _FLAGS | {reasons.OUTSIDE_PREFIX: "--external to check them"}
 
@@ -40,6 +41,7 @@ _STEPS = {
     reasons.OUTSIDE_FOLDER: "check a folder that holds them" + _OR_EXCLUDE,
     reasons.SYMBOLIC_LINK: "copy the files in, or widen --prefix",
     reasons.CATCH_ALL: "have the server answer 404 for a missing page" + _OR_EXCLUDE,
+    reasons.PROBE_FAILED: "try again, or do without it: --exclude urlcorenosuchpage",
     reasons.BLANK_START: "check a build whose pages are rendered to HTML",
 }
 _SEND_CREDENTIALS = "send credentials with -H or --cookies, let the crawler through any firewall"

@@ -7,7 +7,7 @@ a gap, so a reason that is added later is a gap until it is listed here.
 from crawler import reasons
 from crawler.options import DEFAULTS
 from crawler.policy.local_site import PAGE_ENDINGS, Folder
-from crawler.policy.sign_on import is_sign_in_page, leads_to_sign_on
+from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED
 from crawler.store.saved import SavedCrawl
 from crawler.store.tables import ALIAS, Visit
@@ -20,11 +20,14 @@ _CHOICES = (
     reasons.OUTSIDE_FOLDER,  # A file of the folder that a prefix leaves out.
     reasons.LOGOUT,
     reasons.NOFOLLOW,
+    reasons.PROBE_FORBIDDEN,  # A robots.txt that lists what it allows is no fault.
 )
 #: A browser makes no request for these links.
 _NOT_REQUESTS = (reasons.OTHER_SCHEME, reasons.FILE_FROM_WEB, reasons.HIDDEN_MAIL)
 #: A page has moved if it redirects with one of these. A refresh has status 200.
 _MOVED = (200, 301, 308)
+#: The files whose links a check reads.
+_HOLD_LINKS = (*PAGE_ENDINGS, ".css", ".svg", ".webmanifest", "manifest.json")
 
 
 class Verdict:
@@ -85,16 +88,20 @@ class Verdict:
         first, last = chain[0], chain[-1]
         if first is last or first.key.startswith("file:") or not self._is_of_site(first):
             return False
-        if origin(first.key) != origin(last.key):
-            return any(leads_to_sign_on(first.url, step.url) for step in chain[1:])
-        # A manual's page may move to an address such as /docs/oauth/.
-        has_moved = all(step.status in _MOVED or step.outcome == ALIAS for step in chain[:-1])
-        if has_moved and not is_sign_in_page(last.url):
-            return False
-        return leads_to_sign_on(first.url, last.url)
+        if last.key.partition("?")[0] == first.key.partition("?")[0] and len(chain) > 2:
+            return False  # The visitor was let back in.
+        for step in chain[:-1]:
+            target = step.location or ""
+            has_moved = step.status in _MOVED or step.outcome == ALIAS
+            has_moved = has_moved and origin(target) == origin(first.key)
+            if has_moved and step is not chain[-2]:
+                continue  # This is only a name that the page once had.
+            if leads_to_sign_on(first.url, target, has_moved=has_moved):
+                return True
+        return False
 
     def is_behind_link(self, visit: Visit) -> bool:
-        """A page behind a symbolic link is never opened, so it has status 200 and no media type."""
+        """A file behind a symbolic link is never opened, so it has status 200 and no media type."""
         if self._folder is None or visit.status != 200 or visit.media_type:
             return False
-        return self._folder.holds(visit.key) and visit.key.lower().endswith(PAGE_ENDINGS)
+        return self._folder.holds(visit.key) and visit.key.lower().endswith(_HOLD_LINKS)

@@ -30,6 +30,10 @@ ANSWERS = {
     "redirect to a page": lambda path: redirect("/oops"),
     "redirect with a query": lambda path: redirect(f"/oops?from={quote(path)}"),
     "refresh home": lambda path: "<meta http-equiv=refresh content='0; url=/d/'>",
+    "Refresh header": lambda path: Reply(body="No", headers={"Refresh": "0; url=/d/"}),
+    "slow refresh": lambda path: "<meta http-equiv=refresh content='15; url=/d/'>Not found",
+    "a way up": lambda path: "No" + anchors("../" * (path.count("/") - 2) or "./"),
+    "a new image each time": lambda path: f"No<img src='/d/real?v={secrets.token_urlsafe(6)}'>",
 }
 
 
@@ -104,3 +108,35 @@ def test_a_resumed_check_gives_the_same_report(serve, tmp_path, kind):
     for cap in 1, 3:
         assert not check(url, store=tmp_path / "s.db", max_pages=cap).finished
     assert check(url, store=tmp_path / "s.db") == check(url)
+
+
+@pytest.mark.parametrize("pattern", ["page", "core", "[a-z]{15}"])
+def test_a_pattern_that_matches_the_probe_by_chance_leaves_it_on(serve, pattern):
+    site = catch_all(serve, ANSWERS["one page"])
+    assert unverified(site, check(f"{site.url}/d/", exclude=[pattern])) == MISSING
+
+
+def test_a_prefix_with_no_final_slash_is_probed_as_a_directory(serve):
+    site = catch_all(serve, lambda path: "No" if path.startswith("/d/") else Reply(404))
+    assert unverified(site, check(f"{site.url}/d/", prefix=f"{site.url}/d")) == MISSING
+
+
+def test_each_origin_of_a_list_is_probed(serve, tmp_path):
+    sites = [catch_all(serve, ANSWERS[kind]) for kind in ("one page", "its path", "redirect home")]
+    urls = [site.url + path for site in sites for path in ("/gone", "/d/real")]
+    (tmp_path / "urls.txt").write_text("\n".join(urls))
+    assert {each.url for each in check(tmp_path / "urls.txt").unverified} == set(urls[::2])
+
+
+@pytest.mark.parametrize(("status", "gaps"), [(503, {reasons.PROBE_FAILED: 1}), (403, {})])
+def test_a_probe_with_no_answer_is_one_gap_however_often_it_is_sent(serve, tmp_path, status, gaps):
+    site = serve({"/": anchors("a", "b"), f"/{PROBE_NAME}": Reply(status)}, fallback="Page")
+    check(site.url, retries=0, store=tmp_path / "s.db", max_pages=2)
+    assert check(site.url, retries=0, store=tmp_path / "s.db").gaps == gaps
+    assert check(site.url, exclude=[PROBE_NAME]).complete
+
+
+def test_a_probe_that_robots_txt_forbids_is_reported_but_is_no_gap(serve):
+    rules = "User-agent: *\nAllow: /$\nAllow: /a\nDisallow: /"
+    report = check(serve({"/": anchors("a"), "/a": "A", "/robots.txt": rules}).url)
+    assert (report.complete, report.left_out) == (True, {reasons.PROBE_FORBIDDEN: 1})

@@ -1,6 +1,6 @@
 import pytest
 
-from crawler import check
+from crawler import CrawlError, check
 from crawler.policy.exclusions import Exclusions
 from crawler.policy.local_site import Folder
 from tests.crawler.server import anchors
@@ -32,3 +32,15 @@ def test_a_pattern_that_matches_a_fragment_skips_only_that_fragment(folder, patt
 def test_a_link_that_does_not_parse_can_be_excluded(folder):
     root = folder({"index.html": anchors("http://<host>/", "http://[oops")})
     assert [finding.url for finding in check(root, exclude=["<host>"]).broken] == ["http://[oops"]
+
+
+@pytest.mark.parametrize("path", ["c++/a(1.html", "a[1.html", "/b)/"])
+def test_a_copied_path_need_not_be_a_regular_expression(folder, path):
+    report = check(folder({"index.html": anchors(path, "gone")}), exclude=[path])
+    assert [finding.referrers[0].href for finding in report.broken] == ["gone"]
+
+
+@pytest.mark.parametrize("pattern", ["*.pdf", "(old|drafts/", r"a(\.html", "^/a[0-9/", "(old"])
+def test_a_mistyped_pattern_is_an_error(folder, pattern):
+    with pytest.raises(CrawlError, match="not a regular expression"):
+        check(folder({"index.html": "Hi"}), exclude=[pattern])

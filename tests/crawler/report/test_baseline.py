@@ -75,3 +75,16 @@ def test_a_bad_baseline_is_refused_before_any_request(serve, tmp_path, content, 
     with pytest.raises(CrawlError, match=message):
         check(site.url, baseline=tmp_path / "known.json")
     assert site.requests == []
+
+
+def test_a_link_is_mended_only_if_its_page_was_read_or_is_gone(serve, tmp_path):
+    site = serve({"/": anchors("p"), "/p": anchors("gone", "d/"), "/d/": anchors("/lost")})
+    known = tmp_path / "known.json"
+    known.write_text(crawler("check", site.url, "--format=json").stdout)
+    for options in {"exclude": ["/p$"]}, {"max_depth": 0}, {"prefix": f"{site.url}/p"}:
+        start = options.get("prefix", site.url)
+        assert check(start, baseline=known, **options).mended == 0
+    site.routes["/p"] = "No links"
+    assert check(site.url, baseline=known).mended == 2
+    del site.routes["/p"]
+    assert check(site.url, baseline=known).mended == 2

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from crawler import check, reasons
+from crawler import CrawlError, check, reasons
 from crawler.policy.admission import Admission
 from crawler.report.summary import summary_lines
 from tests.crawler.commands import crawler
@@ -36,6 +36,19 @@ def test_pages_that_the_sites_own_robots_txt_forbids_are_gaps(serve):
         ("/guide", 302, "{other}/oauth2/authorize", True),
         ("/auth/setup", 302, "/login", True),
         ("/login-tips", 302, "/users/sign_in", True),
+        ("/help/login-problems", 302, "/login?next=x", True),
+        ("/docs/auth", 302, "/login?next=%2Fdocs%2Fauth", True),
+        ("/guide", 302, "/index.php?title=Special%3AUserLogin&returnto=a", True),
+        ("/guide", 302, "/index.php?route=account/login", True),
+        ("/guide", 302, "/?action=login", True),
+        ("/guide", 302, "/UserLogin.aspx", True),
+        ("/guide", 302, "/loginform", True),
+        ("/guide", 302, "/#/login", True),
+        ("/guide", 302, "{other}/u?client_id=1&response_type=code&redirect_uri=x", True),
+        ("/guide", 302, "{other}/adfs/ls/?SAMLRequest=abc", True),
+        ("/latest", 302, "/blog/new-login-page/", False),
+        ("/latest", 302, "/search?q=login", False),
+        ("/docs/auth/a", 302, "/docs/auth/b?tab=1", False),
         ("/signin", 301, "/login/", False),
         ("/wp-login.php", 302, "{other}/sso/start", False),
         ("/auth/github", 302, "{other}/login/oauth", False),
@@ -48,6 +61,33 @@ def test_a_redirect_to_a_sign_on_page_is_a_gap_unless_the_link_names_one(
     target = target.format(other=serve(fallback="Sign in").url)
     site = serve({"/": anchors(link), link: redirect(target, status)}, fallback="Sign in")
     assert check(site.url, **options).gaps == ({reasons.SIGN_ON: 1} if is_gap else {})
+
+
+@pytest.mark.parametrize(("status", "gaps"), [(302, {reasons.SIGN_ON: 1}), (301, {})])
+def test_a_sign_on_page_may_redirect_further(serve, status, gaps):
+    routes = {"/": anchors("a"), "/a": redirect("/login", status), "/login": redirect("/welcome")}
+    assert check(serve(routes, fallback="Welcome").url).gaps == gaps
+
+
+BOX = "<input name=p TYPE='password'>"
+
+
+@pytest.mark.parametrize("top", ["/", "/d/"])
+@pytest.mark.parametrize("target", ["/password", "/sso/", "/?login=1", "/enter?next=a"])
+@pytest.mark.parametrize(
+    ("home", "landing", "is_gap"),
+    [("", BOX, True), (BOX, BOX, False), ("", f"<!--{BOX}--><code>type=password</code>", False)],
+)
+def test_a_password_field_settles_a_hint(serve, top, target, home, landing, is_gap):
+    refresh = f"<meta http-equiv=refresh content='0; url={target}'>"
+    site = serve({top: anchors("a", target) + home, top + "a": refresh, target: landing})
+    assert check(site.url + top).gaps == ({reasons.SIGN_ON: 1} if is_gap else {})
+
+
+@pytest.mark.parametrize("target", ["/index.php?title=Special:UserLogin", "/password"])
+def test_a_start_that_redirects_to_a_form_is_an_error(serve, target):
+    with pytest.raises(CrawlError, match="sign-on page"):
+        check(serve({"/": redirect(target), target: BOX}).url)
 
 
 def test_a_page_may_move_to_an_address_about_signing_on_or_pass_a_gate(serve):
@@ -78,6 +118,13 @@ def test_pages_behind_a_symbolic_link_are_a_gap_even_with_no_link(folder, tmp_pa
     assert check(root, exclude=["^v1/"]).complete
 
 
+@pytest.mark.parametrize(("name", "gaps"), [("s.css", 1), ("s.svg", 1), ("s.png", 0)])
+def test_a_file_behind_a_symbolic_link_is_a_gap_if_it_may_hold_links(folder, name, gaps):
+    root = folder({"index.html": anchors(name), f"../{name}": "a { background: url(gone.png) }"})
+    (root / name).symlink_to(root.parent / name)
+    assert check(root).gaps.get(reasons.SYMBOLIC_LINK, 0) == gaps
+
+
 @pytest.mark.parametrize(
     ("page", "is_blank"),
     [
@@ -90,6 +137,12 @@ def test_pages_behind_a_symbolic_link_are_a_gap_even_with_no_link(folder, tmp_pa
         ("<template>Hi</template><style>p {}</style><script>'Hi'</script>", True),
         ("<script>'<noscript>'</script>Hi", False),
         ("<svg><title/></svg>Hi", False),
+        ("<div id=a></div><script src='a'/></script>", True),
+        ("<NOSCRIPT><title>A</title>Turn scripts on</NOSCRIPT>", True),
+        ("<title-bar>Hi</title-bar>", False),
+        ("<style-guide></style-guide><script-x></script-x>Hi", False),
+        ("<meta name=description content='the <script>, <title> and <!-- tags'>Hi", False),
+        ("<a href=./></a>", False),
         ("<img src=a>", False),
         ("<a href=a></a>", False),
         ("<frameset><frame src=a></frameset>", False),
