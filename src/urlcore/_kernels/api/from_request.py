@@ -62,7 +62,9 @@ class RequestEmitter(Emitter):
             if batch.blamed != HOST_INPUT:
                 raise
             # Alone, `TOKEN@host` would be taken for a mail address, and be shown.
-            host = hide_in_url(f"//{error.url}").removeprefix("//")
+            host = error.url
+            if "@" in host:
+                host = hide_in_url(f"//{host}").removeprefix("//")
             raise InvalidURL(host, error.reason, error.row, error.code) from None
 
     @cython.cfunc
