@@ -68,6 +68,9 @@ WORKLOADS = {
     "a 50 MB page": lambda: ([(b"".join(real_pages()) * 3)[:50_000_000]], "utf-8"),
     "Shift_JIS": lambda: (japanese_pages("page"), "shift_jis"),
     "Shift_JIS links": lambda: (japanese_pages("東京"), "shift_jis"),
-    "invalid Shift_JIS": lambda: ([b"<p>" + b"\x81 \x85\x9f" * 25_000] * 50, "shift_jis"),
+    "invalid Shift_JIS": lambda: (
+        [b"<a href=a></a>" + b"\x81 \x85\x9f" * 25_000] * 50,
+        "shift_jis",
+    ),
     "all links": lambda: ([b"".join(b'<a href="/p/%d">x</a>' % n for n in range(10**5))], "utf-8"),
 }
