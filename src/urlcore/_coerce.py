@@ -63,4 +63,4 @@ def byte_buffer(value: object) -> memoryview | None:
 
 
 def is_one_page(value: object) -> bool:
-    return byte_buffer(value) is not None or is_one_value(value)
+    return is_one_value(value) or byte_buffer(value) is not None

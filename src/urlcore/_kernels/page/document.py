@@ -163,6 +163,8 @@ def as_chunk(html: object) -> bytes | str:
         return html
     if isinstance(html, str):
         return str.__str__(html)
+    if isinstance(html, bytearray):  # A view of it would keep other threads from resizing it.
+        return bytes(html)
     memory = byte_buffer(html)
     if memory is None:
         raise TypeError(f"HTML is bytes or str, not {type(html).__name__}")
