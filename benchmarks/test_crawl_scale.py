@@ -14,11 +14,11 @@ PAGES, LINKS = 100_000, 20
 WIDTH = 100
 SCRIPT = """
 import json, re, sys, time
-from crawler.api.checking import checking_crawl
+from crawler import crawl
 from crawler.store import Store
 
 with Store(sys.argv[2]) as store:
-    job = checking_crawl(sys.argv[1], store=store)
+    job = crawl(sys.argv[1], checking=True, store=store)
     times = []
     for number, _ in enumerate(job):
         if number % 10_000 == 0:

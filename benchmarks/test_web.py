@@ -29,7 +29,9 @@ def store(tmp_path_factory):
         anchors = "".join(f"<a href={link}></a>\n" for link in links)
         (folder / f"{n}.html").write_text(f"<title>Page {n}</title>common word{n}\n{anchors}")
     path = str(folder / "crawl.db")
-    job = BackgroundCrawl(StoreView(path), str(folder / "0.html"), {"indexed": True}, checking=True)
+    job = BackgroundCrawl(
+        StoreView(path), str(folder / "0.html"), {"indexed": True, "checking": True}
+    )
     job.wait()
     return path
 

@@ -101,6 +101,8 @@ class Options(NamedTuple):
     revisit: Iterable[str] = ()
     site_url: Annotated[str | None, Flag("treat a folder as deployed at URL", "URL"), KEPT] = None
     every_file: Annotated[bool, KEPT] = False
+    #: Set by `check`. It implies `assets` and `every_file`.
+    checking: bool = False
 
     # What is kept of each page
     text: Annotated[bool, Flag("add each page's visible text to its jsonl record"), DECIDES] = False
@@ -210,6 +212,8 @@ def checked(options: Options) -> Options:
             allowed = f"at least {least}" if most == math.inf else f"from {least} to {most}"
             raise CrawlError(f"{{option}} must be {allowed}, not {value!r}", option=name)
     return options._replace(
+        assets=options.assets or options.checking,
+        every_file=options.every_file or options.checking,
         prefix=None if options.prefix is None else as_text(options.prefix),
         exclude=list(map(_pattern, _listed(options.exclude))),
         sitemaps=list(map(as_text, _listed(options.sitemaps))),

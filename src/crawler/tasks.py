@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from crawler.errors import CrawlError
 from crawler.records import OK
+from crawler.urls import key_form, request_form
 
 if TYPE_CHECKING:
     from urlcore import Page, Refresh
@@ -19,6 +20,7 @@ MANIFEST: Final = "manifest"
 ROBOTS: Final = "robots"
 
 ANY_TYPE: Final = "*/*"
+TEMPORARY_REDIRECTS: Final = (302, 303, 307)
 
 
 class Task(NamedTuple):
@@ -38,6 +40,11 @@ class Task(NamedTuple):
     gist_of: str | None = None
 
 
+def leaf_task(url: str, public_only: bool = False) -> Task:
+    """A request of the crawler's own, which no link has led to."""
+    return Task(request_form(url), key_form(url), kind=LEAF, public_only=public_only)
+
+
 class Links(NamedTuple):
     """Links in the same three columns as a `Page` has: resolved, as written, and their lines."""
 
@@ -49,19 +56,14 @@ class Links(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A page, a stylesheet, an SVG file or a manifest."""
+    """A page, a stylesheet, an SVG file, a manifest, a sitemap or a list of URLs."""
 
-    page: Page | None
     #: The links that `page.urls` lacks, such as those of CSS and of a `Refresh` header.
     links: Links
+    page: Page | None = None
     #: The page's `Refresh` header or, failing that, its `<meta http-equiv="refresh">`.
     refresh: Refresh | None = None
-
-
-class Sitemap(NamedTuple):
-    """A sitemap, a feed or a list of URLs. An index lists sitemaps, not pages."""
-
-    links: Links
+    #: Whether it is an index of sitemaps.
     is_index: bool = False
 
 
@@ -93,7 +95,7 @@ class Fetched(NamedTuple):
     outcome: str = OK
     reason: str | None = None
     #: An error is a fault of the user's own setup. It ends the crawl if no retry gets past it.
-    detail: Document | Sitemap | Redirect | Transient | CrawlError | None = None
+    detail: Document | Redirect | Transient | CrawlError | None = None
     media_type: str = ""
     location: str | None = None
     noindex: bool = False
@@ -105,13 +107,13 @@ class Fetched(NamedTuple):
     gist: Gist | None = None
 
     @property
+    def document(self) -> Document | None:
+        return self.detail if isinstance(self.detail, Document) else None
+
+    @property
     def page(self) -> Page | None:
         return self.detail.page if isinstance(self.detail, Document) else None
 
     def failed(self, outcome: str, reason: str) -> Fetched:
         """The same answer, judged a failure, and so with nothing left to follow."""
         return self._replace(outcome=outcome, reason=reason, location=None, detail=None)
-
-
-#: Gives the request that a redirect will lead to, so that it can be sent before its turn.
-NextHop = Callable[[Task, Fetched], Task | None]

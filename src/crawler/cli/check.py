@@ -9,8 +9,7 @@ import sys
 from collections import deque
 from contextlib import closing, suppress
 
-from crawler.api.checking import checking_crawl
-from crawler.api.crawling import Crawl
+from crawler.api import Crawl, crawl
 from crawler.cli import warn, warn_of
 from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
 from crawler.cli.watch import warn_of_unused_patterns, watch
@@ -41,18 +40,19 @@ def run(args: argparse.Namespace) -> int:
     options = crawl_options(args)
     baseline = None if args.baseline is None else Baseline(args.baseline)
     with Store(args.store) as store:
-        with checking_crawl(args.start, **{**options, "store": store}) as job:
+        with crawl(args.start, **{**options, "store": store}, checking=True) as job:
             _drain(job)
         if not job.is_saved:
             return INCOMPLETE  # Whatever the store holds is an earlier run's.
+        folder = job.scope.start.folder
         with job.reporting(baseline) as report:
-            FORMATS[args.format](report, sys.stdout, job.scope.folder)
+            FORMATS[args.format](report, sys.stdout, folder)
             sys.stdout.flush()
     if args.format not in ("text", "github"):
         for line in summary_lines(report):
             warn(line)
     warn_of_unused_patterns(job)
-    if job.scope.folder and not args.site_url and (subpath := _subpath(report, job.scope.folder)):
+    if folder and not args.site_url and (subpath := _subpath(report, folder)):
         warn(f"If the site is deployed under {subpath}, add --site-url https://HOST{subpath}")
     if not report.finished and args.store:
         warn(f"The work so far is in {args.store}. A run without --fresh can go on from there.")

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-from crawler.api.crawling import crawl
+from crawler.api import crawl
 from crawler.cli import warn
 from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
 from crawler.cli.watch import watch

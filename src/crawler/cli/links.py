@@ -5,16 +5,18 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from typing import BinaryIO
 
-from crawler.api.crawling import crawl
 from crawler.cli.arguments import Argument, crawl_options, option, positional
+from crawler.engine.start import StartLoader
 from crawler.errors import CrawlError
 from crawler.fetch.chunks import CHUNK_SIZE
-from crawler.options import Flag
+from crawler.fetch.fetcher import Fetcher
+from crawler.options import Flag, Options
 from crawler.policy.local_site import url_of_path
-from crawler.policy.start import locate_existing
+from crawler.policy.start import Start, locate_existing
 from crawler.urls import WEB, directory, without_password
 from urlcore import InvalidURL, Link, LinkScanner, Page, canonicalize
 
@@ -73,12 +75,13 @@ def _scan(file: BinaryIO, scanner: LinkScanner) -> Page:
 
 def _fetch(args: argparse.Namespace) -> tuple[str, Page]:
     """The first page along the redirects. One that the user names is not subject to robots.txt."""
-    options = {**crawl_options(args), "prefix": "", "max_pages": 1, "ignore_robots": True}
-    with crawl(args.page, **options) as job:
-        for record in job:
-            if record.page is not None:
-                return record.url, record.page
-    raise job.error or CrawlError(f"{job.start} is plain text, which has no links")
+    options = Options(**crawl_options(args), prefix="", ignore_robots=True)
+    start = Start(args.page, options)
+    with closing(Fetcher(start, options)) as fetcher:
+        for task, fetched in (loader := StartLoader(start, options, fetcher)):
+            if fetched.page is not None:
+                return task.url, fetched.page
+    raise loader.error or CrawlError(f"{start.url} is plain text, which has no links")
 
 
 def _classic_links(references: Iterable[Link], page_url: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Generator
 from contextlib import AbstractContextManager, nullcontext
 
-from crawler.api.crawling import Crawl
+from crawler.api import Crawl
 from crawler.cli import warn
 from crawler.records import Record
 
@@ -15,20 +15,20 @@ def watch(crawl: Crawl) -> Generator[Record, None, None]:
     """Yield the records, then close the crawl. A start that fails then raises `CrawlError`."""
     if crawl.resumed:
         warn(f"Resuming the crawl of {crawl.start}; --fresh would start over.")
-    scope, credentials = crawl.scope, crawl.scope.credentials
-    may_lose_credentials = bool(credentials) and not scope.folder
+    start, is_check = crawl.scope.start, crawl.scope.checking
     with crawl, _live_progress(crawl) if sys.stderr.isatty() else nullcontext():
+        may_lose_credentials = start.credentials and not start.folder
         for record in crawl:
-            if may_lose_credentials and record.depth == 0 and not credentials.go_to(scope.home):
+            if may_lose_credentials and not start.credentials.go_to(crawl.scope.home):
                 warn(_NO_CREDENTIALS)
-                may_lose_credentials = False
-            if not scope.checking and record.error and not crawl.error:
+            may_lose_credentials = False
+            if not is_check and record.error and not crawl.error:
                 warn(_failure_line(record))
             yield record
             del record  # A large page should be gone before the next is read.
     if crawl.error:
         raise crawl.error
-    if not scope.checking:  # A check's patterns may yet match a fragment in its report.
+    if not is_check:  # A check's patterns may yet match a fragment in its report.
         warn_of_unused_patterns(crawl)
 
 

@@ -14,8 +14,8 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import OK, SKIPPED, UNVERIFIED
-from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task
-from crawler.urls import WEB, key_form, origin, path_of_url, request_form
+from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task, leaf_task
+from crawler.urls import WEB, key_form, origin, path_of_url
 from urlcore import unquote
 
 #: One lower-case word, so that a page which quotes its own address cannot spell it another way.
@@ -58,7 +58,7 @@ class CatchAll:
 
     def _probe_for(self, task: Task) -> "_Probe | None":
         scope, site = self._scope, ""
-        if not scope.checking or (scope.folder and not scope.is_list):
+        if not scope.checking or (scope.start.folder and not scope.is_list):
             return None
         if scope.is_list:
             listed = key_form(task.redirects[0]) if task.redirects else task.key
@@ -83,12 +83,14 @@ class _Probe:
     ) -> None:
         self._scope = scope
         self._frontier = frontier
-        self._fetch = fetcher.get
+        self._fetch = fetcher.get_with_gist
         self._max_redirects = max_redirects
         self._directory = directory
         self._waiting: Task | None = None
         if not frontier.admission.exclusions.match(directory + PROBE_NAME, naming=PROBE_NAME):
-            self._waiting = _request(directory + PROBE_NAME, public_only)
+            self._waiting = leaf_task(directory + PROBE_NAME, public_only)._replace(
+                gist_of=ANY_TYPE
+            )
             fetcher.prefetch(self._waiting)
         #: The probe and the reason, if it got no answer.
         self._failure: tuple[Task, str] | None = None
@@ -109,10 +111,8 @@ class _Probe:
         for _ in range(self._max_redirects + 1):
             origins.add(origin(task.key))
             fetched = self._fetch(task)
-            if fetched.page and not fetched.gist:  # The URL was already on its way, with no gist.
-                fetched = self._fetch(task)
             if location := destination(task, fetched):
-                task = _request(location, fetched.is_public)
+                task = leaf_task(location, fetched.is_public)
                 landings = set() if PROBE_NAME in location else {*landings, task.key}
                 if task.key == self._scope.home or not self._may_ask_for(task):
                     break
@@ -141,7 +141,7 @@ class _Probe:
             return lands_there and _page(task.key) not in map(_page, self._landings)
         if fetched.gist is None and fetched.media_type == self.media_type:
             # It was asked for before the probe's answer had come.
-            fetched = self._fetch(task._replace(gist_of=self.media_type))
+            fetched = self._fetch(task)
         return self._has_same_content(task, fetched) and not self._names_that_page(task)
 
     def _may_ask_for(self, task: Task) -> bool:
@@ -203,10 +203,6 @@ def _directory(prefix: str, site: str) -> str:
     if not prefix.startswith(site):
         return site
     return prefix + "/" if prefix[-1].isalnum() and "?" not in prefix else prefix
-
-
-def _request(url: str, public_only: bool) -> Task:
-    return Task(request_form(url), key_form(url), 0, None, LEAF, public_only, gist_of=ANY_TYPE)
 
 
 def _why_no_answer(fetched: Fetched) -> str | None:

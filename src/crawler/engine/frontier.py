@@ -7,7 +7,6 @@ from functools import partial
 
 from crawler import reasons
 from crawler.policy.admission import Admission
-from crawler.policy.scope import Scope
 from crawler.store.journal import Journal
 from crawler.store.saved import SavedCrawl
 from crawler.store.tables import ALIAS, Visit, unpack
@@ -22,15 +21,15 @@ _CAP_MARGIN = 1000
 
 class Frontier:
     def __init__(
-        self, journal: Journal, scope: Scope, admission: Admission, max_pages: int | None
+        self, journal: Journal, admission: Admission, left_out: Counter[str], max_pages: int | None
     ) -> None:
         self.visited = VisitedSet(**KEY_OPTIONS)
-        self.left_out: Counter[str] = Counter()
+        self.left_out = left_out
         # A URL that is too deep or nofollow by one link may still be admitted by another.
         self._too_deep, self._nofollow = VisitedSet(), VisitedSet()
         self._no_longer_too_deep = VisitedSet()
         self._journal = journal
-        self._scope = scope
+        self._scope = journal.scope
         self.admission = admission
         self._head: deque[Task] = deque()
         self._last_loaded = journal.done
@@ -48,32 +47,39 @@ class Frontier:
         for url, title, hrefs in saved.page_hrefs():
             self.admission.nesting.add(url, title, partial(unpack, hrefs))
 
-    def __len__(self) -> int:
-        """The entries that are not done yet."""
-        return self._journal.last_entry - self._journal.done
+    def begin_with(self, chain: list[Task]) -> None:
+        """Queue the start and take it at once. It and its redirects have been fetched."""
+        for task in chain:
+            self.visited.add(task.key)
+        self._push(chain[0])
+        self.pop()
 
-    def begin_with(self, start: Task) -> Task | None:
-        """Queue the start and take it at once. It is fetched whatever the options say."""
-        self.visited.add(start.key)
-        self._push(start)
-        return self.pop()
-
-    def offer(self, links: Iterable[str], like: Task) -> None:
-        """Queue each new URL that is admitted, with the depth, referrer and so on of `like`."""
+    def offer(self, links: Iterable[str], template: Task) -> None:
+        """Queue each new URL that is admitted, with the depth, referrer and so on of `template`."""
         if new := list(filter(self.visited.add, links)):
             for url, key in zip(request_form(new), key_form(new), strict=True):
                 self._forget_nofollow(key)
-                if task := self.admit(self.task(url, key, like)):
+                if task := self._admit(self.task(url, key, template)):
                     self._push(task)
 
-    def withhold(self, links: Iterable[str], like: Task) -> None:
+    def withhold(self, links: Iterable[str], template: Task) -> None:
         """Leave out nofollow links, until an ordinary link to the same URL turns up."""
         for link in links:
             key = key_form(link)
             if key not in self.visited and key not in self._nofollow:
-                self.skip(self.task(request_form(link), key, like), reasons.NOFOLLOW)
+                self.skip(self.task(request_form(link), key, template), reasons.NOFOLLOW)
 
-    def claim(self, hop: Task) -> bool:
+    def follow(self, hop: Task, again: Task | None) -> Task | None:
+        """What to fetch for a redirect: `hop` if its URL is new, or else `again`, if admitted."""
+        if self._claim(hop := self._with_kind(hop)):
+            return self._admit(hop)
+        again = again and self._with_kind(again)
+        # A URL that this chain has already fetched was admitted then.
+        if again and (again.url in again.redirects or not self.admission.refusal(again)):
+            return again
+        return None
+
+    def _claim(self, hop: Task) -> bool:
         """Mark a redirect's target as seen, and say whether it is new and so needs admitting.
 
         A redirect adds no depth, so it may also reach a URL that was too deep by way of a link.
@@ -87,28 +93,34 @@ class Frontier:
             return True
         return False
 
-    def is_worth_prefetching(self, hop: Task) -> bool:
-        """Whether the target of a redirect is all but sure to be fetched in its turn.
+    def hop_to_prefetch(self, hop: Task) -> Task | None:
+        """The hop, if it is all but sure to be fetched from the web in its turn.
 
         An earlier page may yet link to the same URL. That link takes the prefetched answer, unless
         it spells the URL otherwise or falls beyond `max_pages`.
         """
-        if not self._journal.done:
-            return False  # The start's redirects may move the scope.
+        if (folder := self._scope.start.folder) and folder.holds(hop.key):
+            return None
         if hop.url != hop.key or 2 * self._journal.last_entry + _CAP_MARGIN > self._max_pages:
-            return False
-        return hop.key not in self.visited and not self.admission.refusal(hop)
+            return None
+        hop = self._with_kind(hop)
+        return None if hop.key in self.visited or self.admission.refusal(hop) else hop
 
-    def task(self, url: str, key: str, like: Task) -> Task:
-        """A task for the URL, with the depth, referrer and so on of `like`."""
-        kind = like.kind
+    def _with_kind(self, task: Task) -> Task:
+        return self.task(task.url, task.key, task)
+
+    def task(self, url: str, key: str, template: Task) -> Task:
+        """A task for the URL, with the depth, referrer and so on of `template`."""
+        kind = template.kind
         if kind not in (SITEMAP, MANIFEST):
             kind = PAGE if self._scope.crawls(key) else LEAF
-        return Task(url, key, like.depth, like.referrer, kind, *like[5:])  # Faster than `_replace`.
+        return Task(
+            url, key, template.depth, template.referrer, kind, *template[5:]
+        )  # Faster than `_replace`.
 
-    def admit(self, task: Task) -> Task | None:
+    def _admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""
-        folder = self._scope.folder
+        folder = self._scope.start.folder
         if folder and (file := folder.file_url(task.key)) != task.key:
             self._journal.add_visit(Visit(*task[:4], ALIAS, location=file))
             if not self.visited.add(file):
@@ -147,5 +159,5 @@ class Frontier:
             self._nofollow.add(key)
 
     def _forget_nofollow(self, key: str) -> None:
-        if self._scope.credentials and key in self._nofollow:
+        if self._scope.start.credentials and key in self._nofollow:
             self.left_out -= Counter([reasons.NOFOLLOW])

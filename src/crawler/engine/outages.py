@@ -10,8 +10,8 @@ from crawler import reasons
 from crawler.errors import Advice, SiteDown
 from crawler.policy.scope import Scope
 from crawler.records import BROKEN, OK, SKIPPED
-from crawler.tasks import LEAF, Fetched, Task
-from crawler.urls import key_form, origin, request_form
+from crawler.tasks import Fetched, Task, leaf_task
+from crawler.urls import key_form, origin
 
 
 class OutageWatch:
@@ -31,7 +31,7 @@ class OutageWatch:
             return fetched
         if self._has_served and fetched.status is not None and fetched.status < 500:
             return fetched
-        probe = Task(request_form(home), key_form(home), kind=LEAF)
+        probe = leaf_task(home)
         answer = self._fetch(probe)
         # During maintenance, a site may redirect every page to the one that has just failed.
         leads_here = answer.location and key_form(answer.location) == task.key
@@ -45,7 +45,8 @@ class OutageWatch:
 
     def _fault(self, task: Task, fetched: Fetched) -> str | None:
         """Why the request failed, unless the answer shows that the site is up."""
-        if fetched.location and self._scope.credentials.are_refused(task.url, fetched.location):
+        credentials = self._scope.start.credentials
+        if fetched.location and credentials.are_refused(task.url, fetched.location):
             return reasons.SIGN_ON
         if fetched.outcome in (OK, SKIPPED) or fetched.status == 200:
             return None

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from itertools import filterfalse
 
 from crawler.engine.frontier import Frontier
-from crawler.policy.scope import Scope
 from crawler.store.journal import Journal
-from crawler.store.saved import SavedCrawl
-from crawler.tasks import MANIFEST, PAGE, SITEMAP, Document, Fetched, Links, Sitemap, Task
+from crawler.tasks import MANIFEST, PAGE, SITEMAP, Fetched, Links, Task
 from crawler.urls import all_storable, key_form, storable
 from urlcore import Link, Page, VisitedSet
 
@@ -20,45 +18,42 @@ _ENDPOINTS = frozenset(
 
 
 class LinkQueuer:
-    def __init__(self, scope: Scope, frontier: Frontier, journal: Journal, assets: bool) -> None:
-        self._scope = scope
+    def __init__(self, frontier: Frontier, journal: Journal, assets: bool) -> None:
+        self._scope = journal.scope
         self._frontier = frontier
         self._journal = journal
         self._assets = assets
-        self._seen = VisitedSet()
-
-    def restore(self, saved: SavedCrawl) -> None:
-        for _, url in saved.links():
-            self._seen.add(url)
+        #: Every link so far, with its fragment.
+        self.seen = VisitedSet()
 
     def queue_links(self, visit: int, task: Task, fetched: Fetched) -> list[str]:
         """Queue what a page, a stylesheet or a sitemap leads to, and give its new links."""
-        found, page = fetched.detail, fetched.page
-        if not isinstance(found, Document | Sitemap) or not self._follows_links(task, fetched):
+        found, page = fetched.document, fetched.page
+        if found is None or not self._follows_links(task, fetched):
             return []
-        like = Task("", "", task.depth + 1, task.url, PAGE, fetched.is_public)
-        if isinstance(found, Sitemap) and found.is_index:
-            like = like._replace(depth=task.depth, kind=SITEMAP)
+        template = Task("", "", task.depth + 1, task.url, PAGE, fetched.is_public)
+        if found.is_index:
+            template = template._replace(depth=task.depth, kind=SITEMAP)
         # Only assets include `link` elements.
         rels = set(" ".join(set(page.rels)).split()) if page and self._assets else set()
         links = self._links_of(page, rels, found.links) if page else found.links
         new = self._take_in(visit, task.url, links)
         frontier = self._frontier
-        if page and isinstance(found, Document):
+        if page:
             if self._scope.is_list:
                 return new
             frontier.admission.nesting.add(task.url, page.title, lambda: page.hrefs)
             if found.refresh and found.refresh.url:
-                frontier.offer([storable(found.refresh.url)], like)
+                frontier.offer([storable(found.refresh.url)], template)
             if "manifest" in rels and new:
-                frontier.offer(_manifests(page), like._replace(kind=MANIFEST))
-        if self._scope.credentials:
+                frontier.offer(_manifests(page), template._replace(kind=MANIFEST))
+        if self._scope.start.credentials:
             # All of its links, and not just the new: an earlier page may have marked one nofollow.
             followed, withheld = self._split_off_nofollow(page.links if page else [])
-            frontier.offer(map(storable, followed + found.links.urls), like)
-            frontier.withhold(map(storable, withheld), like)
+            frontier.offer(map(storable, followed + found.links.urls), template)
+            frontier.withhold(map(storable, withheld), template)
         else:
-            frontier.offer(new, like)
+            frontier.offer(new, template)
         return new
 
     def _links_of(self, page: Page, rels: set[str], more: Links) -> Links:
@@ -72,7 +67,7 @@ class LinkQueuer:
     def _take_in(self, visit: int, page: str, links: Links) -> list[str]:
         """Write down the links of one body, and give those that no earlier body had."""
         urls = all_storable(links.urls)
-        new = list(filter(self._seen.add, urls))
+        new = list(filter(self.seen.add, urls))
         if self._journal.keeps_links:
             if urls != links.urls:  # What was taken out of a URL must not stay behind in its href.
                 rows = zip(links.hrefs, links.urls, urls, strict=True)
@@ -83,7 +78,7 @@ class LinkQueuer:
 
     def _follows_links(self, task: Task, fetched: Fetched) -> bool:
         """The site's CSS and the like may lie outside the prefix, but its pages still load them."""
-        if task.kind in (PAGE, SITEMAP) or isinstance(fetched.detail, Sitemap):
+        if task.kind in (PAGE, SITEMAP):
             return True
         return fetched.page is None and self._scope.is_on_origin(task.key)
 
@@ -91,7 +86,7 @@ class LinkQueuer:
         """For a user who is logged in, a nofollow link may act, as `/item/1/delete` does."""
         followed: list[str] = []
         withheld: list[str] = []
-        gets_credentials = self._scope.credentials.go_to
+        gets_credentials = self._scope.start.credentials.go_to
         for link in filterfalse(_is_endpoint, links):
             may_act = "nofollow" in link.rel and gets_credentials(key_form(storable(link.url)))
             (withheld if may_act else followed).append(link.url)

@@ -4,32 +4,22 @@ import time
 from collections.abc import Sequence
 
 from crawler import reasons
-from crawler.engine.frontier import Frontier
 from crawler.policy.credentials import Credentials
 from crawler.records import BROKEN, UNVERIFIED
-from crawler.store.saved import SavedCrawl
-from crawler.store.tables import unpack
-from crawler.tasks import Document, Fetched, Redirect, Task
+from crawler.tasks import TEMPORARY_REDIRECTS, Fetched, Redirect, Task
 from crawler.urls import key_form, request_form, storable
 
 #: A page that refreshes later than this is meant to be read, so its target is only queued.
 REFRESH_SECONDS = 10
-_TEMPORARY = (302, 303, 307)
 
 
 class Redirects:
-    def __init__(self, frontier: Frontier, credentials: Credentials, limit: int) -> None:
-        self._frontier = frontier
+    def __init__(self, credentials: Credentials, limit: int) -> None:
         self._credentials = credentials
         self._limit = limit
         self.gates = CookieGates()
         #: Where each redirect leads, by key. A loop may be spread over several queue entries.
         self._targets: dict[str, str] = {}
-
-    def restore(self, saved: SavedCrawl) -> None:
-        self._targets = {each.key: key_form(each.location or "") for each in saved.redirects()}
-        for visit in saved.ends_of_redirects():
-            self.gates.learn(visit.key, unpack(visit.redirects))
 
     def judge(self, task: Task, fetched: Fetched) -> Fetched:
         """The answer with `location` set if there is a hop, or as a failure if the hop is bad."""
@@ -39,44 +29,33 @@ class Redirects:
         if self._credentials.are_refused(task.url, location):
             return fetched.failed(UNVERIFIED, reasons.SIGN_ON)
         is_loop = fetched.page is None and self._leads_back(key_form(location), task.key)
-        if is_loop and not self._may_come_back(self._hop(task, fetched, location)):
+        if is_loop and not self._may_come_back(hop_of(task, fetched, location)):
             return fetched.failed(BROKEN, reasons.REDIRECT_LOOP)
         if len(task.redirects) >= self._limit:
             return fetched.failed(BROKEN, reasons.TOO_MANY_REDIRECTS)
         return fetched._replace(location=location)
 
-    def follow(self, task: Task, judged: Fetched) -> Task | None:
-        """The hop to fetch now. None if its URL is refused, or is fetched at another time."""
-        self._targets.pop(task.key, None)
-        if task.redirects and 200 <= (judged.status or 0) < 300:
-            self.gates.learn(task.key, task.redirects)
-        if judged.location is None:
+    def learn(
+        self, url: str, status: int | None, location: str | None, redirects: Sequence[str]
+    ) -> None:
+        """Call this for each answer, in its turn."""
+        if location and (status or 0) >= 300:
+            self._targets[key_form(url)] = key_form(location)
+        elif self._targets:
+            self._targets.pop(key_form(url), None)
+        if redirects and 200 <= (status or 0) < 300:
+            self.gates.learn(key_form(url), redirects)
+
+    def again(self, task: Task, judged: Fetched, hop: Task) -> Task | None:
+        """What to fetch, if anything, in case the hop's URL has been seen before."""
+        if judged.page:
             return None
-        hop = self._hop(task, judged, judged.location)
-        if judged.page is None:
-            self._targets[task.key] = hop.key
-        if self._frontier.claim(hop):
-            return self._frontier.admit(hop)
-        again = None if judged.page else self._repeated_hop(task, judged, hop)
-        # A URL that this chain has already fetched was admitted then. Any other is judged now.
-        if again and (again.url in again.redirects or not self._frontier.admission.refusal(again)):
-            return again
-        return None
-
-    def hop_to_prefetch(self, task: Task, fetched: Fetched) -> Task | None:
-        """The hop of an answer that is still waiting for its turn. This changes nothing."""
-        location = self.judge(task, fetched).location
-        hop = None if location is None else self._hop(task, fetched, location)
-        return hop if hop and self._frontier.is_worth_prefetching(hop) else None
-
-    def _repeated_hop(self, task: Task, judged: Fetched, hop: Task) -> Task | None:
-        """What to fetch, if anything, for a redirect to a URL that has been seen before."""
         if self._may_come_back(hop):
             return hop
         # A login page may set its cookie and then redirect to the home page, and not back to the
         # page that was wanted. That page is asked for again, now with the cookie.
-        if task.redirects and judged.status in _TEMPORARY:
-            first = self._hop(task, judged, task.redirects[0])
+        if task.redirects and judged.status in TEMPORARY_REDIRECTS:
+            first = hop_of(task, judged, task.redirects[0])
             return first if self._may_come_back(first) else None
         return None
 
@@ -90,15 +69,6 @@ class Redirects:
         if not visits:
             return hop.key in self.gates
         return (hop.has_cookie and visits == 1) or hop.url not in hop.redirects
-
-    def _hop(self, task: Task, fetched: Fetched, location: str) -> Task:
-        sets_cookie = isinstance(fetched.detail, Redirect) and fetched.detail.sets_cookie
-        like = task._replace(
-            public_only=fetched.is_public,
-            redirects=(*task.redirects, task.url),
-            has_cookie=task.has_cookie or sets_cookie,
-        )
-        return self._frontier.task(request_form(location), key_form(location), like)
 
     def _leads_back(self, key: str, source: str) -> bool:
         for _ in range(self._limit + 1):
@@ -135,11 +105,22 @@ class CookieGates:
         return passed_at is not None and fetched.detail.asked_at < passed_at
 
 
+def hop_of(task: Task, fetched: Fetched, location: str) -> Task:
+    sets_cookie = isinstance(fetched.detail, Redirect) and fetched.detail.sets_cookie
+    return task._replace(
+        url=request_form(location),
+        key=key_form(location),
+        public_only=fetched.is_public,
+        redirects=(*task.redirects, task.url),
+        has_cookie=task.has_cookie or sets_cookie,
+    )
+
+
 def destination(task: Task, fetched: Fetched) -> str | None:
     """Where a redirect or a prompt refresh leads."""
-    if not isinstance(fetched.detail, Document):
+    if fetched.document is None:
         return fetched.location and storable(fetched.location)
-    refresh = fetched.detail.refresh
+    refresh = fetched.document.refresh
     if refresh is None or refresh.url is None or refresh.delay > REFRESH_SECONDS:
         return None
     target = storable(refresh.url)

@@ -1,131 +1,153 @@
-"""The rules that hold for the start alone. If it fails, the whole crawl does."""
+"""Loads the start, which settles the crawl's scope. If the start fails, the whole crawl does."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from crawler import reasons
+from crawler.engine.redirects import Redirects, hop_of
+from crawler.engine.seeds import folder_pages
 from crawler.errors import Advice, CrawlError
 from crawler.fetch.documents import PLAIN_TEXT
+from crawler.fetch.fetcher import Fetcher
+from crawler.options import Options
+from crawler.policy.admission import Admission
+from crawler.policy.exclusions import Exclusions
 from crawler.policy.local_site import PAGE_ENDINGS, first_file
-from crawler.policy.scope import Scope
-from crawler.policy.sign_on import leads_to_sign_on, may_be_sign_on
-from crawler.policy.start import MARKDOWN_ENDINGS, markdown_error
-from crawler.records import OK, SKIPPED, UNVERIFIED, Record
-from crawler.tasks import SITEMAP, Document, Fetched, Sitemap, Task
-from crawler.urls import WEB, key_form
+from crawler.policy.scope import is_same_site, scope_of
+from crawler.policy.sign_on import is_sign_on_page
+from crawler.policy.start import MARKDOWN_ENDINGS, Start, markdown_error
+from crawler.records import BROKEN, OK, UNVERIFIED
+from crawler.tasks import ANY_TYPE, SITEMAP, Document, Fetched, Task
+from crawler.urls import WEB, key_form, origin
+
+#: A reason, and then any advice and the option that it names. It is empty if all is well.
+Fault = tuple[str, ...]
 
 _SITEMAP_ENDINGS = (".xml", ".gz", ".rss", ".atom")
-_NO_TLS = "the port may not speak TLS, so try http://", None
-_USUAL_ADVICE = {
-    "401 Unauthorized": (Advice.SIGN_IN, None),
+_NO_TLS = ("the port may not speak TLS, so try http://",)
+_ADVICE: dict[str | None, tuple[str, ...]] = {
+    "401 Unauthorized": (Advice.SIGN_IN,),
     "TLS failed: WRONG_VERSION_NUMBER": _NO_TLS,
     "TLS failed: RECORD_LAYER_FAILURE": _NO_TLS,
-    reasons.SIGN_ON: ("check the credentials", None),
+    reasons.SIGN_ON: ("check the credentials",),
     reasons.ROBOTS: (Advice.IGNORE_ROBOTS, "ignore_robots"),
-    reasons.UNKNOWN_HOST: ("check the spelling", None),
-    reasons.REFUSED: ("check the address, and that the site is up", None),
+    reasons.SYMBOLIC_LINK: ("widen {option}", "prefix"),
+    reasons.UNKNOWN_HOST: ("check the spelling",),
+    reasons.REFUSED: ("check the address, and that the site is up",),
 }
 
 
 class StartLoader:
-    def __init__(self, scope: Scope, fetch: Callable[[Task], Fetched]) -> None:
-        self._scope = scope
-        self._fetch = fetch
-        #: The advice for a failure that was found here, and the option that it names.
-        self._advice: tuple[str, str | None] | None = None
+    """Gives the answers of the start and its redirects. `scope` and `error` are then final."""
 
-    def load(self, task: Task) -> Fetched:
-        """Fetch the start or one of its redirects. Plain text may be a list of URLs."""
-        start = self._scope.start
-        if start.listed:
-            return Fetched(200, detail=Sitemap(start.listed), media_type=PLAIN_TEXT)
-        fetched = self._fetch(task)
-        if fetched.outcome != OK or fetched.media_type != PLAIN_TEXT or not start.may_be_list:
+    def __init__(self, start: Start, options: Options, fetcher: Fetcher) -> None:
+        self.scope = scope_of(start, options)
+        self.error: CrawlError | None = None
+        self._start = start
+        self._options = options
+        self._fetcher = fetcher
+        self._redirects = Redirects(start.credentials, options.max_redirects)
+        self._exclusions = Exclusions(options.exclude, start.folder)
+
+    def __iter__(self) -> Iterator[tuple[Task, Fetched]]:
+        hop: Task | None = self._first_task()
+        while task := hop:
+            self._fetcher.own_origins |= self.scope.own_origins()
+            fetched, hop = self._redirects.judge(task, self._load(task)), None
+            if fetched.outcome != OK:
+                fault: Fault = fetched.reason or "", *_ADVICE.get(fetched.reason, ())
+            elif fetched.location and not self._start.folder:  # A file cannot move the scope.
+                self._redirects.learn(task.url, fetched.status, fetched.location, task.redirects)
+                hop, fault = self._follow(task, fetched, hop_of(task, fetched, fetched.location))
+            else:
+                fault = self._why_no_page(task, fetched)
+            if fault:
+                self.error = self._error(task, *fault)
+                outcome = BROKEN if fetched.outcome == BROKEN else UNVERIFIED
+                fetched = fetched.failed(outcome, fault[0])
+            yield task, fetched
+
+    def _first_task(self) -> Task:
+        """The start, or else the first page of a folder that has no index.html."""
+        url, folder = self._start.url, self._start.folder
+        url, is_among_others = folder.file_url(url) if folder else url, False
+        if folder and url.endswith("/"):
+            every = folder_pages(self._start, self._options)
+            pages = (page for page in every if self._admits(Task(page, page)))
+            url, is_among_others = next(pages, url), any(pages)
+        # A blank start leaves a check incomplete, unless it is just the first of a folder's pages.
+        wants_gist = self.scope.checking and not is_among_others
+        return Task(url, key_form(url), gist_of=ANY_TYPE if wants_gist else None)
+
+    def _load(self, task: Task) -> Fetched:
+        """Plain text may be a list of URLs."""
+        if self._start.listed:
+            return Fetched(200, detail=Document(self._start.listed), media_type=PLAIN_TEXT)
+        fetched = self._fetcher.get(task)
+        if fetched.outcome != OK or fetched.media_type != PLAIN_TEXT or not self._start.may_be_list:
             return fetched
-        as_list = self._fetch(task._replace(kind=SITEMAP))
-        found = as_list.detail
-        if isinstance(found, Sitemap) and found.links.urls and not found.is_index:
-            self._scope.start_from_list()
+        as_list = self._fetcher.get(task._replace(kind=SITEMAP))
+        if (found := as_list.document) and found.links.urls and not found.is_index:
+            self.scope = scope_of(self._start, self._options, self.scope.home, is_list=True)
             return as_list
-        if not self._scope.checking and (fetched.page or fetched.body is not None):
+        if not self.scope.checking and (fetched.page or fetched.body is not None):
             return fetched
-        return self._fail(fetched, "it is plain text, and neither a web page nor a list of URLs")
-
-    def judge(self, task: Task, fetched: Fetched) -> Fetched:
-        """Move the scope along with a redirect, and fail a start that leads to no page in it."""
-        scope = self._scope
-        if fetched.outcome != OK:
-            return fetched._replace(outcome=UNVERIFIED) if fetched.outcome == SKIPPED else fetched
-        if fetched.location is not None and scope.folder is None:
-            return self._judge_redirect(fetched, key_form(fetched.location))
-        # Only the end of the chain is judged: a sign-on page may set a cookie and redirect back.
-        if scope.checking and scope.folder is None and _is_sign_on(scope.start.url, task, fetched):
-            reason = "the start redirects to this sign-on page"
-            return self._fail(fetched, reason, "sign in, or start here")
-        found = fetched.detail
-        is_blank = fetched.gist is not None and fetched.gist.is_blank
-        if is_blank and isinstance(found, Document) and not (found.refresh and found.refresh.url):
-            return fetched._replace(outcome=UNVERIFIED, reason=reasons.BLANK_START)
-        if fetched.page or fetched.media_type == PLAIN_TEXT or scope.is_list:
-            return fetched
-        if scope.folder and scope.folder.is_behind_link(task.key):
-            reason = "it is a symbolic link out of the folder"
-            return self._fail(fetched, reason, "widen {option}", "prefix")
-        may_be_xml = "xml" in fetched.media_type or task.key.endswith(_SITEMAP_ENDINGS)
-        if may_be_xml and isinstance(self._fetch(task._replace(kind=SITEMAP)).detail, Sitemap):
-            advice = "give the site as the start, and this with {option}"
-            return self._fail(fetched, "it is a sitemap or a feed", advice, "sitemaps")
-        kind = fetched.media_type or "something unknown"
-        return self._fail(fetched, f"it is not a web page but {kind}")
-
-    def _judge_redirect(self, fetched: Fetched, key: str) -> Fetched:
-        self._scope.follow_start(key)
-        if not key.startswith(WEB):
-            return self._fail(fetched, f"it redirects to {key}, which is not a web page")
-        if self._scope.covers(key):
-            return fetched
-        where = "outside the prefix" if self._scope.is_own(key) else "on another site"
-        reason = f"it redirects to {key}, which is {where}"
-        return self._fail(fetched, reason, "start there, or widen {option}", "prefix")
-
-    def _fail(
-        self, fetched: Fetched, reason: str, advice: str = "", option: str | None = None
-    ) -> Fetched:
-        self._advice = advice, option
+        reason = "it is plain text, and neither a web page nor a list of URLs"
         return fetched.failed(UNVERIFIED, reason)
 
-    def conclude(self, last: Record) -> tuple[Record, CrawlError | None]:
-        """The start's redirects end here: in a page, or in an error for the whole crawl."""
-        start = self._scope.start
-        if last.location and last.page is None:
-            reason = f"it redirects to {last.location}, which the options leave out"
-            last = last._replace(outcome=UNVERIFIED, error=reason)
-        # A local start that refreshes has been read, and its target is just a link.
-        if last.error is None or last.page or (start.folder and last.redirects):
-            return last, None
-        if start.directory and last.url == start.url:
-            return last, _no_page_error(start.directory)
-        advice = self._advice or _USUAL_ADVICE.get(last.error, ("", None))
-        return last, CrawlError(f"cannot load {last.url}: {last.error}", *advice)
+    def _follow(self, task: Task, fetched: Fetched, hop: Task) -> tuple[Task | None, Fault]:
+        """Within the start's site, a default prefix goes along with a redirect."""
+        if not (key := hop.key).startswith(WEB):
+            return None, (f"it redirects to {key}, which is not a web page",)
+        if is_same_site(key_form(self._start.url), key):
+            self.scope = scope_of(self._start, self._options, home=key)
+        if not self.scope.covers(key):
+            is_own = origin(key) in self.scope.own_origins()
+            where = "outside the prefix" if is_own else "on another site"
+            reason = f"it redirects to {key}, which is {where}"
+            return None, (reason, "start there, or widen {option}", "prefix")
+        is_new = key not in key_form(list(hop.redirects))
+        following = hop if is_new else self._redirects.again(task, fetched, hop)
+        if following and (following.url in following.redirects or self._admits(following)):
+            return following, ()
+        return None, () if fetched.page else (
+            f"it redirects to {key}, which the options leave out",
+        )
+
+    def _why_no_page(self, task: Task, fetched: Fetched) -> Fault:
+        """Judge the end of the chain. On the way, a sign-on page may just have set a cookie."""
+        start, asks_password = self._start, fetched.gist is not None and fetched.gist.asks_password
+        was_led = self.scope.checking and task.redirects
+        if was_led and is_sign_on_page(start.url, task.url, asks_password):
+            return "the start redirects to this sign-on page", "sign in, or start here"
+        if fetched.page or fetched.media_type == PLAIN_TEXT:
+            return ()
+        if start.folder and start.folder.is_behind_link(task.key):
+            return reasons.SYMBOLIC_LINK, *_ADVICE[reasons.SYMBOLIC_LINK]
+        may_be_xml = "xml" in fetched.media_type or task.key.endswith(_SITEMAP_ENDINGS)
+        if may_be_xml and self._fetcher.get(task._replace(kind=SITEMAP)).document:
+            advice = "give the site as the start, and this with {option}"
+            return "it is a sitemap or a feed", advice, "sitemaps"
+        return (f"it is not a web page but {fetched.media_type or 'something unknown'}",)
+
+    def _admits(self, task: Task) -> bool:
+        return not Admission(self.scope, self._options, self._exclusions).refusal(task)
+
+    def _error(self, task: Task, reason: str, *advice: str) -> CrawlError:
+        folder = self._start.directory
+        if not folder or task.url != self._start.url:
+            return CrawlError(f"cannot load {task.url}: {reason}", *advice)
+        if first_file(folder, PAGE_ENDINGS):
+            return CrawlError(f"cannot load {folder}: it has no index.html", "name a page in it")
+        if first_file(folder, MARKDOWN_ENDINGS):
+            return markdown_error(f"{folder} holds Markdown files, and no HTML")
+        cause = f"there is no HTML file in {folder}"
+        return CrawlError(cause, "build the site, and give its folder")
 
 
-def _is_sign_on(start: str, task: Task, fetched: Fetched) -> bool:
-    """Whether the start's redirects have ended at a sign-on page that it did not name."""
-    if not task.redirects:
-        return False
-    is_form = fetched.gist is not None and fetched.gist.asks_password and may_be_sign_on(task.url)
-    return (is_form and not may_be_sign_on(start)) or leads_to_sign_on(start, task.url)
-
-
-def prefix_error(scope: Scope) -> CrawlError:
-    cause = f"the prefix {scope.prefix} covers neither {scope.start.url} nor any of its links"
-    return CrawlError(cause, "check its spelling", "prefix")
-
-
-def _no_page_error(directory: str) -> CrawlError:
-    if first_file(directory, PAGE_ENDINGS):
-        return CrawlError(f"cannot load {directory}: it has no index.html", "name a page in it")
-    if first_file(directory, MARKDOWN_ENDINGS):
-        return markdown_error(f"{directory} holds Markdown files, and no HTML")
-    return CrawlError(
-        f"there is no HTML file in {directory}", "build the site, and give its folder"
-    )
+def judge_blank(task: Task, fetched: Fetched) -> Fetched:
+    """Only the start's task, and so its redirects, asks for the gist of any type of body."""
+    if task.gist_of == ANY_TYPE and fetched.gist and fetched.gist.is_blank:
+        refresh = fetched.document and fetched.document.refresh
+        if not (refresh and refresh.url):
+            return fetched._replace(outcome=UNVERIFIED, reason=reasons.BLANK_START)
+    return fetched

@@ -11,7 +11,7 @@ from crawler.fetch.gist import read_with_gist
 from crawler.fetch.links import TOO_MANY_LINKS
 from crawler.options import Options
 from crawler.records import OK, UNVERIFIED
-from crawler.tasks import ANY_TYPE, PAGE, ROBOTS, SITEMAP, Document, Fetched, Sitemap, Task
+from crawler.tasks import ANY_TYPE, PAGE, ROBOTS, SITEMAP, Fetched, Task
 from urlcore import TooManyLinks
 
 ROBOTS_BYTES = 1 << 20
@@ -59,7 +59,7 @@ def memory_held(task: Task, fetched: Fetched) -> int:
     text = page.text if page else None
     size = sys.getsizeof(fetched.page) + len(fetched.body or b"") + len(text or "")
     size += len(fetched.gist.text) if fetched.gist else 0
-    if isinstance(found := fetched.detail, Document | Sitemap):
+    if found := fetched.document:
         size += sum(_LINK_BYTES + len(href) for href, _ in found.links.invalid)
         for urls in (found.links.urls, page.urls if page else ()):
             size += _LINK_BYTES * len(urls) + 2 * sum(map(len, urls))

@@ -66,7 +66,7 @@ def read_document(
     else:
         return head
     refresh = (_refresh_header(found, task.url, hints) or page.refresh) if page else None
-    return head._replace(detail=Document(page, found.links, refresh))
+    return head._replace(detail=Document(found.links, page, refresh))
 
 
 def _scan(

@@ -3,6 +3,7 @@
 import os
 from functools import partial
 
+from crawler import reasons
 from crawler.fetch.body import read_body
 from crawler.fetch.chunks import CHUNK_SIZE
 from crawler.fetch.documents import CSS, HTML, PLAIN_TEXT, SVG, XHTML, Hints
@@ -18,6 +19,8 @@ _MEDIA_TYPES = {
     ".css": CSS,
     ".txt": PLAIN_TEXT,
 }
+#: The files whose links a check reads.
+_HOLD_LINKS = (*PAGE_ENDINGS, ".css", ".svg", ".webmanifest", "manifest.json")
 
 
 def fetch_file(folder: Folder, task: Task, options: Options) -> Fetched:
@@ -26,7 +29,8 @@ def fetch_file(folder: Folder, task: Task, options: Options) -> Fetched:
         if path is None:
             return Fetched(404, BROKEN, "404 Not Found")
         if (file := folder.open(path)) is None:
-            return Fetched(200)
+            hides_links = options.checking and path.lower().endswith(_HOLD_LINKS)
+            return Fetched(200, UNVERIFIED, reasons.SYMBOLIC_LINK) if hides_links else Fetched(200)
         try:
             chunks = iter(partial(os.read, file, CHUNK_SIZE), b"")
             head = Fetched(200, media_type=_media_type(path))

@@ -20,7 +20,7 @@ from crawler.fetch.chunks import (
 )
 from crawler.fetch.links import LinkCollector
 from crawler.records import BROKEN
-from crawler.tasks import Sitemap
+from crawler.tasks import Document
 from urlcore import canonicalize, decode_text
 
 #: Where each format keeps its URLs. An image's or a video's `loc` lies deeper, and is not one.
@@ -48,7 +48,7 @@ class BadSitemap(UnreadableBody):
         super().__init__(f"not a sitemap: {fault}")
 
 
-def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
+def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Document:
     start, chunks = peek(chunks, len(GZIP_MARK))
     if start.startswith(GZIP_MARK):
         chunks = capped(decompressed(chunks, is_gzip=True), max_bytes)
@@ -58,10 +58,10 @@ def read_sitemap(url: str, chunks: Iterator[bytes], max_bytes: int) -> Sitemap:
     found = LinkCollector()
     if body[first : first + 4].lower() == b"http":
         _read_list(body, first, url, found)
-        return Sitemap(found.links)
+        return Document(found.links)
     reader = _XmlReader(url, found, body.count(b"\n", 0, first))
     reader.read(memoryview(body)[first:])
-    return Sitemap(found.links, is_index=reader.root == "sitemapindex")
+    return Document(found.links, is_index=reader.root == "sitemapindex")
 
 
 def _as_utf8(body: bytes) -> bytes:

@@ -1,12 +1,12 @@
 """Keeps an index in step with a crawl."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import compress
 from typing import Any, Self
 
 from crawler import reasons, results
-from crawler.api.crawling import Crawl, crawl
+from crawler.api import crawl
 from crawler.fetch.documents import HTML_TYPES, PLAIN_TEXT
 from crawler.index.backlog import Backlog
 from crawler.index.entry import Entry, make_entry
@@ -34,13 +34,10 @@ class IndexingCrawl:
     """A crawl into the index's store. Inside a `with` block, `take` each record of `crawl`.
 
     A page's words are written in the transaction that marks the page done, or an earlier one, so a
-    crawl that is killed and resumed misses none. `begin` may be another kind of crawl, such as
-    `checking_crawl`.
+    crawl that is killed and resumed misses none.
     """
 
-    def __init__(
-        self, index: Index, start: str, begin: Callable[..., Crawl] = crawl, **options: Any
-    ) -> None:
+    def __init__(self, index: Index, start: str, **options: Any) -> None:
         fresh = bool(options.get("fresh"))
         self._store = index.store
         self._backlog = Backlog(index, must_clear=fresh)
@@ -53,7 +50,7 @@ class IndexingCrawl:
             "fresh": fresh or bool(self._from_anywhere),
             "revisit": self._earlier_in_scope(),
         }
-        self.crawl = begin(start, **options)
+        self.crawl = crawl(start, **options)
 
     def take(self, record: Record) -> None:
         record = record._replace(url=_location_of(record.url))
@@ -127,11 +124,7 @@ class IndexingCrawl:
 def _pages_from_anywhere(store: Store, start: str, options: Options) -> list[str]:
     """The pages of the store's crawl, if that had this start and the option `anywhere`."""
     earlier = None if options.anywhere else results.settings(store)
-    if (
-        earlier
-        and earlier.options["anywhere"]
-        and earlier.start == Start(start, options, False).location
-    ):
+    if earlier and earlier.options["anywhere"] and earlier.start == Start(start, options).location:
         return [_location_of(page.url) for page in results.pages(store)]
     return []
 

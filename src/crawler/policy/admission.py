@@ -17,10 +17,10 @@ _HIDDEN_MAIL = "/cdn-cgi/l/email-protection"
 
 
 class Admission:
-    def __init__(self, scope: Scope, options: Options) -> None:
+    def __init__(self, scope: Scope, options: Options, exclusions: Exclusions) -> None:
         self._scope = scope
         self._options = options
-        self.exclusions = Exclusions(options.exclude, scope.folder)
+        self.exclusions = exclusions
         self._longest = min(options.max_url_length, LONGEST_FETCHED)
         self.variants = QueryVariants(options.max_variants)
         self.nesting = Nesting(options.max_variants)
@@ -45,7 +45,7 @@ class Admission:
             return reasons.OUTSIDE_PREFIX
         if task.kind == SITEMAP and not self._is_our_sitemap(task):
             return reasons.OUTSIDE_PREFIX
-        if scope.credentials and is_logout(key):
+        if scope.start.credentials and is_logout(key):
             return reasons.LOGOUT
         if options.max_depth is not None and task.depth > options.max_depth:
             return reasons.TOO_DEEP
@@ -73,6 +73,6 @@ class Admission:
         return self._scope.checking and self._scope.is_on_origin(key)
 
     def _is_our_sitemap(self, task: Task) -> bool:
-        if task.referrer is None or self._scope.is_own(task.key):
+        if task.referrer is None or origin(task.key) in self._scope.own_origins():
             return True
         return origin(task.key) == origin(task.referrer)

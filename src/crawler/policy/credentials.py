@@ -1,10 +1,8 @@
 """Whether a crawl signs in, and the one origin that its credentials are sent to."""
 
-from crawler.errors import CrawlError
 from crawler.options import Options
 from crawler.policy.sign_on import leads_to_sign_on
-from crawler.policy.start import Start
-from crawler.urls import origin, request_form
+from crawler.urls import origin
 
 #: These say nothing about who is asking, so they are not credentials.
 PLAIN_HEADERS = frozenset(
@@ -15,21 +13,11 @@ PLAIN_HEADERS = frozenset(
 class Credentials:
     """True if there are any: a password in the start, or headers, cookies or a session's."""
 
-    def __init__(self, start: Start, options: Options) -> None:
+    def __init__(self, origins: set[str], has_password: bool, options: Options) -> None:
         self.are_in_options = _are_in(options)
-        self._exist = self.are_in_options or bool(start.userinfo)
+        self._exist = self.are_in_options or has_password
         #: The start's origin, or the one that all the URLs of a list share. "" if there is none.
-        self.origin = "" if start.folder else origin(start.url)
-        if start.listed:
-            origins = set(map(origin, request_form(start.listed.urls)))
-            if len(origins) == 1:
-                self.origin = origins.pop()
-            elif self._exist:
-                raise CrawlError(
-                    f"{start.location} lists {len(origins):,} sites, and headers or cookies go to"
-                    " one site only",
-                    "give that site's URLs a list of their own",
-                )
+        self.origin = min(origins) if len(origins) == 1 else ""
 
     def __bool__(self) -> bool:
         return self._exist

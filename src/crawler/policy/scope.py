@@ -1,54 +1,23 @@
 """How far a crawl reaches."""
 
+from typing import NamedTuple
+
 from crawler.options import Options
-from crawler.policy.credentials import Credentials
-from crawler.policy.start import Location, Start
+from crawler.policy.start import Start
 from crawler.urls import WEB, directory, key_form, origin, path_of_url
 from urlcore import parts
 
 
-class Scope:
-    """Only loading the start moves `home` and `is_list`. The prefix follows from those two."""
+class Scope(NamedTuple):
+    """Loading the start settles the scope. The crawl itself then runs under that one."""
 
-    def __init__(self, given: Location, options: Options, *, checking: bool = False) -> None:
-        self.start = start = Start(given, options, checking)
-        self.folder = start.folder
-        self.credentials = Credentials(start, options)
-        self.checking = checking
-        self._anywhere = options.anywhere
-        #: Where the start ends up after its redirects.
-        self.home = key_form(start.url)
-        #: Whether the start is a list of URLs, whose own links are not followed.
-        self.is_list = start.listed is not None
-        self.prefix = self._prefix()
-
-    def _prefix(self) -> str:
-        if (given := self.start.prefix) is not None:
-            is_path = given and not given.startswith(WEB)
-            return self.folder.url_of(given) if self.folder and is_path else given
-        if self.is_list:
-            return ""
-        if self._anywhere and not self.folder:
-            return origin(self.home) if self.credentials else ""
-        # The start may turn out to be a directory, as /docs does on its way to /docs/.
-        path = path_of_url(key_form(self.start.url))
-        prefixes = (origin(self.home) + each[1:] for each in (path + "/", directory(path)))
-        return next(filter(self.home.startswith, prefixes), directory(self.home))
-
-    def follow_start(self, key: str) -> None:
-        """The start redirects to `key`. Within its site, a default prefix goes along."""
-        if _is_same_site(key_form(self.start.url), key):
-            self.home = key
-            self.prefix = self._prefix()
-
-    def start_from_list(self) -> None:
-        """The start is a list. Its URLs may lie anywhere, unless a prefix is given."""
-        self.is_list = True
-        self.prefix = self._prefix()
-
-    def restore(self, prefix: str, home: str, is_list: bool) -> None:
-        """Take over what an earlier run learned from loading the start."""
-        self.prefix, self.home, self.is_list = prefix, home, is_list
+    start: Start
+    #: Where the start ends up after its redirects.
+    home: str
+    prefix: str
+    #: Whether the start is a list of URLs, whose own links are not followed.
+    is_list: bool
+    checking: bool
 
     def covers(self, key: str) -> bool:
         return key.startswith(self.prefix)
@@ -59,23 +28,42 @@ class Scope:
 
     def is_on_origin(self, key: str) -> bool:
         """Whether the URL is in the start's folder or, for a start on the web, on its origin."""
-        if self.folder:
-            return self.folder.holds(key)
+        if folder := self.start.folder:
+            return folder.holds(key)
         return origin(key) in (origin(self.start.url), origin(self.home))
 
-    def is_own(self, url: str) -> bool:
-        """Whether the URL is on the site that the user named."""
-        own = origin(self.start.url), origin(self.home), origin(self.prefix)
-        return origin(url) in (*own, self.credentials.origin)
+    def own_origins(self) -> set[str]:
+        """Those of the site that the user named."""
+        urls = self.start.url, self.home, self.prefix, self.start.credentials.origin
+        return set(map(origin, urls))
 
     def may_read(self, key: str) -> bool:
         """Whether a `file:` URL lies in the start's directory or under an explicit prefix."""
-        if self.folder is None or not self.folder.holds(key):
+        if (folder := self.start.folder) is None or not folder.holds(key):
             return False
-        return key.startswith((self.prefix or self.folder.url, directory(self.start.url)))
+        return key.startswith((self.prefix or folder.url, directory(self.start.url)))
 
 
-def _is_same_site(first: str, second: str) -> bool:
+def scope_of(start: Start, options: Options, home: str = "", is_list: bool = False) -> Scope:
+    """`home` and `is_list` are what loading a start on the web has shown, if it has been loaded."""
+    home, is_list = home or key_form(start.url), is_list or start.listed is not None
+    if (prefix := start.prefix) is None:
+        prefix = "" if is_list else _default_prefix(start, home, options.anywhere)
+    elif start.folder and prefix and not prefix.startswith(WEB):
+        prefix = start.folder.url_of(prefix)
+    return Scope(start, home, prefix, is_list, options.checking)
+
+
+def _default_prefix(start: Start, home: str, anywhere: bool) -> str:
+    if anywhere and not start.folder:
+        return origin(home) if start.credentials else ""
+    # The start may turn out to be a directory, as /docs does on its way to /docs/.
+    path = path_of_url(key_form(start.url))
+    prefixes = (origin(home) + each[1:] for each in (path + "/", directory(path)))
+    return next(filter(home.startswith, prefixes), directory(home))
+
+
+def is_same_site(first: str, second: str) -> bool:
     """Whether the two share a registrable domain. Another port alone means another server."""
     if origin(first) == origin(second):
         return True

@@ -1,8 +1,10 @@
-"""Recognises sign-on pages and logout links, by the words in their URLs."""
+"""Recognises sign-on pages and logout links, mostly by the words in their URLs."""
 
 import re
+from collections.abc import Sequence
 
-from crawler.urls import after_origin, origin, path_of_url
+from crawler.tasks import TEMPORARY_REDIRECTS
+from crawler.urls import after_origin, key_form, origin, path_of_url
 from urlcore import unquote
 
 # The word ends where no letter follows, or where a new one begins, as in LogoutServlet.
@@ -34,7 +36,7 @@ def leads_to_sign_on(source: str, target: str, *, has_moved: bool = False) -> bo
 
     A page that `has_moved` for good may be a manual's, now at an address such as /docs/oauth/.
     """
-    if names_sign_on(source, target):
+    if _names_sign_on(source, target):
         return False
     if _ends_with(target, _FORM) or re.search(_PROTOCOL, target):
         return True
@@ -43,14 +45,44 @@ def leads_to_sign_on(source: str, target: str, *, has_moved: bool = False) -> bo
     return bool(_services(target) - _services(source)) and ("?" in target or not has_moved)
 
 
-def may_be_sign_on(url: str) -> bool:
-    """Whether the URL has any hint of a sign-on page, so that the page is worth a look."""
+def passes_sign_on(source: str, hops: Sequence[tuple[str, int | None]]) -> bool:
+    """Whether a chain of redirects leaves the visitor signing on. Each hop has its status."""
+    if len(hops) > 1 and _without_query(hops[-1][0]) == _without_query(source):
+        return False  # The visitor was let back in.
+    for number, (target, status) in enumerate(hops, 1):
+        has_moved = status not in TEMPORARY_REDIRECTS and origin(target) == origin(source)
+        is_former_name = has_moved and number < len(hops)
+        if not is_former_name and leads_to_sign_on(source, target, has_moved=has_moved):
+            return True
+    return False
+
+
+def is_in_doubt(source: str, target: str, status: int | None) -> bool:
+    """Whether a redirect's URLs only hint at a sign-on page, so that the page is worth a look."""
+    if not _has_hint(target) or _names_sign_on(source, target):
+        return False
+    if _has_hint(source) and status not in TEMPORARY_REDIRECTS:
+        return False  # A form has moved, as from /password to /password/.
+    return not leads_to_sign_on(source, target, has_moved=True)
+
+
+def is_sign_on_page(source: str, target: str, asks_password: bool) -> bool:
+    """Whether the redirects of `source` have ended at a sign-on page, which has been read."""
+    is_form = asks_password and _has_hint(target) and not _has_hint(source)
+    return is_form or leads_to_sign_on(source, target)
+
+
+def _without_query(url: str) -> str:
+    return key_form(url).partition("?")[0]
+
+
+def _has_hint(url: str) -> bool:
     words = rf"(?i){_LOGIN}|^/password/?(?:\?|$)"
     rest = after_origin(url)
     return bool(re.search(words, rest) or re.search(_WAY_BACK, rest) or _has_word(rest, _SERVICE))
 
 
-def names_sign_on(source: str, target: str) -> bool:
+def _names_sign_on(source: str, target: str) -> bool:
     """Whether a link that redirects to `target` is itself one for signing on."""
     if _ends_with(source, _FORM):
         return True

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from crawler.errors import CrawlError
 from crawler.options import Options, as_text
+from crawler.policy.credentials import Credentials
 from crawler.policy.local_site import Folder, path_of
 from crawler.policy.url_list import is_url_list, read_url_list
 from crawler.tasks import Links
@@ -22,7 +23,7 @@ _WHAT_TO_GIVE = "give an http(s) URL, a file or a folder"
 class Start:
     """Nothing here changes during the crawl."""
 
-    def __init__(self, given: Location, options: Options, checking: bool) -> None:
+    def __init__(self, given: Location, options: Options) -> None:
         #: The start and the given prefix, each as a URL with no password or as an absolute path.
         self.location = locate_existing(given)
         self.prefix = options.prefix and self._locate_prefix(options.prefix)
@@ -32,7 +33,7 @@ class Start:
         #: The start's path with a final slash, if it is a local directory.
         self.directory: str | None = None
         #: Whether plain text may be a list of URLs. To an index it is a page.
-        self.may_be_list = checking or not options.indexed
+        self.may_be_list = options.checking or not options.indexed
         #: The URLs of a local list.
         self.listed: Links | None = None
         if self.location.startswith(WEB):
@@ -41,16 +42,25 @@ class Start:
                 raise CrawlError(cause, "drop one", "site_url")
             self.userinfo = origin(self.location).partition("//")[2].rpartition("@")[0]
             self.url = self.location = request_form(self.location)
+            origins = {origin(self.url)}
         else:
             if os.path.isdir(self.location):
                 self.directory = os.path.join(self.location, "")
             path = self.directory or self.location
             self.folder = _folder_around(path, self.prefix, options.site_url)
             self.url = self.folder.url_of(path)
-            if checking:
+            if options.checking:
                 _refuse_markdown(self.location)
-            if is_url_list(self.location, checking) and self.may_be_list:
+            if is_url_list(self.location, options.checking) and self.may_be_list:
                 self.listed = read_url_list(self.location)
+            origins = set(map(origin, request_form(self.listed.urls) if self.listed else ()))
+        self.credentials = Credentials(origins, bool(self.userinfo), options)
+        if self.credentials and len(origins) > 1:
+            raise CrawlError(
+                f"{self.location} lists {len(origins):,} sites, and headers or cookies go to one"
+                " site only",
+                "give that site's URLs a list of their own",
+            )
 
     def _locate_prefix(self, text: str) -> str:
         """Like `locate`, but a directory ends in a slash, and a bare `https://` is allowed."""

@@ -4,10 +4,9 @@ A URL is counted once, if a page or a list names it. A URL that only a redirect 
 the URL that redirects there. So is the file that answers for a local URL such as `docs/`.
 """
 
+import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import groupby
 from operator import attrgetter, itemgetter
 
 from crawler import reasons
@@ -56,13 +55,13 @@ class Findings:
         unnamed = self._unnamed_keys()
         ok = saved.count_ok(unnamed) - saved.settings.is_list  # A list is not one of its own URLs.
         strays = []
-        for visit in self._doubtful_visits():
-            if visit.key not in unnamed:
-                ok -= visit.outcome == OK and visit.location is None
-                if self._is_stray(visit):
-                    strays.append((visit, self._places_of_key.setdefault(visit.key, [])))
-                else:
-                    self._judge(visit)
+        for visit in itertools.chain(saved.failures_and_redirects(), saved.skipped()):
+            if visit.key in unnamed:
+                continue
+            if self._is_stray(visit):
+                strays.append((visit, self._places_of_key.setdefault(visit.key, [])))
+            else:
+                self._judge(visit)
         self._judge_fragments()
         self._collect_places()
         for visit, places in strays:
@@ -98,12 +97,6 @@ class Findings:
             keys.discard(self._aliases.get(key, key))
         return keys
 
-    def _doubtful_visits(self) -> Iterator[Visit]:
-        """The visit of every URL that was not simply ok."""
-        yield from self._saved.failures_and_redirects()
-        yield from filter(self._verdict.is_behind_link, self._saved.untyped_visits())
-        yield from self._saved.skipped()
-
     def _judge(self, first: Visit) -> None:
         chain = self._verdict.chain(first)
         last = self._verdict.ending(chain)
@@ -125,7 +118,7 @@ class Findings:
 
     def _judge_fragments(self) -> None:
         """Judge each link's own fragment, unless a redirect has replaced it."""
-        for key, group in groupby(self._saved.links_with_fragments(), itemgetter(0)):
+        for key, group in itertools.groupby(self._saved.links_with_fragments(), itemgetter(0)):
             if (first := self._saved.visit(key)) is None:
                 continue
             chain = self._verdict.chain(first)
@@ -177,7 +170,7 @@ class Findings:
             self._found[SKIPPED].append(Finding(visit.url, reasons.OUTSIDE_PREFIX))
 
     def _judge_invalid(self) -> None:
-        for href, places in groupby(self._saved.invalid_links(), attrgetter("href")):
+        for href, places in itertools.groupby(self._saved.invalid_links(), attrgetter("href")):
             if self._exclusions.match(href):
                 self._found[SKIPPED].append(Finding(href, reasons.EXCLUDED))
             else:

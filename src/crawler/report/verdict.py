@@ -6,11 +6,11 @@ a gap, so a reason that is added later is a gap until it is listed here.
 
 from crawler import reasons
 from crawler.options import DEFAULTS
-from crawler.policy.local_site import PAGE_ENDINGS, Folder
-from crawler.policy.sign_on import leads_to_sign_on
+from crawler.policy.local_site import Folder
+from crawler.policy.sign_on import passes_sign_on
 from crawler.records import BROKEN, OK, SKIPPED, UNVERIFIED
 from crawler.store.saved import SavedCrawl
-from crawler.store.tables import ALIAS, Visit
+from crawler.store.tables import Visit
 from crawler.urls import key_form, origin
 
 #: The reasons for which the user chose to leave a URL out. A given `--max-depth` adds one.
@@ -24,16 +24,11 @@ _CHOICES = (
 )
 #: A browser makes no request for these links.
 _NOT_REQUESTS = (reasons.OTHER_SCHEME, reasons.FILE_FROM_WEB, reasons.HIDDEN_MAIL)
-#: A page has moved if it redirects with one of these. A refresh has status 200.
-_MOVED = (200, 301, 308)
-#: The files whose links a check reads.
-_HOLD_LINKS = (*PAGE_ENDINGS, ".css", ".svg", ".webmanifest", "manifest.json")
 
 
 class Verdict:
     def __init__(self, saved: SavedCrawl, folder: Folder | None) -> None:
         self._saved = saved
-        self._folder = folder
         self.root = folder.url if folder else origin(saved.state.home)
         self.why_waiting = reasons.PAGE_CAP if saved.state.finished else reasons.NOT_REACHED
         self._no_gaps = {*_CHOICES, *_NOT_REQUESTS}
@@ -74,8 +69,6 @@ class Verdict:
         last = chain[-1]
         if last.outcome != BROKEN and self._ends_at_sign_on(chain):
             reason = reasons.SIGN_ON
-        elif self.is_behind_link(last):
-            reason = reasons.SYMBOLIC_LINK
         elif last.reason == reasons.OTHER_ROBOTS:
             reason = reasons.OTHER_ROBOTS
         elif last.reason == reasons.OUTSIDE_FOLDER and not last.key.startswith(self.root):
@@ -85,23 +78,9 @@ class Verdict:
         return last._replace(outcome=UNVERIFIED, reason=reason)
 
     def _ends_at_sign_on(self, chain: list[Visit]) -> bool:
-        first, last = chain[0], chain[-1]
-        if first is last or first.key.startswith("file:") or not self._is_of_site(first):
+        first = chain[0]
+        if len(chain) == 1 or first.key.startswith("file:") or not self._is_of_site(first):
             return False
-        if last.key.partition("?")[0] == first.key.partition("?")[0] and len(chain) > 2:
-            return False  # The visitor was let back in.
-        for step in chain[:-1]:
-            target = step.location or ""
-            has_moved = step.status in _MOVED or step.outcome == ALIAS
-            has_moved = has_moved and origin(target) == origin(first.key)
-            if has_moved and step is not chain[-2]:
-                continue  # This is only a name that the page once had.
-            if leads_to_sign_on(first.url, target, has_moved=has_moved):
-                return True
-        return False
-
-    def is_behind_link(self, visit: Visit) -> bool:
-        """A file behind a symbolic link is never opened, so it has status 200 and no media type."""
-        if self._folder is None or visit.status != 200 or visit.media_type:
-            return False
-        return self._folder.holds(visit.key) and visit.key.lower().endswith(_HOLD_LINKS)
+        return passes_sign_on(
+            first.url, [(step.location or "", step.status) for step in chain[:-1]]
+        )

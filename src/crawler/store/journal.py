@@ -17,9 +17,9 @@ from crawler.errors import Advice, StoreError
 from crawler.options import Options
 from crawler.policy.scope import Scope
 from crawler.records import SKIPPED, Record
-from crawler.store import settings
 from crawler.store.database import Store
 from crawler.store.saved import SavedCrawl, saved_crawl
+from crawler.store.settings import encode_settings, should_resume
 from crawler.store.tables import (
     FINISHED,
     INDEX,
@@ -57,8 +57,9 @@ class Journal:
         #: Whether any URL so far lay under the prefix.
         self.has_met_prefix = False
         self.keeps_links = store.path is not None or scope.checking
-        self._scope = scope
-        self._settings = settings.settings_of(scope, options)
+        #: The scope that the store keeps. Set it before adding a row, unless the crawl is resumed.
+        self.scope = scope
+        self._options = options
         self._keeps_text = store.path is not None and options.text and not options.indexed
         self._keeps_body = store.path is not None and options.body
         self._owner = os.urandom(8).hex()
@@ -68,22 +69,28 @@ class Journal:
         self._content_held = 0
         self._failed = False
         with store.transaction() as db, saved_crawl(store) as saved:
-            earlier = None if options.fresh else saved
-            if earlier and settings.should_resume(earlier, self._settings, scope, store.name):
-                self._resume(db, earlier)
+            if saved and not options.fresh and should_resume(saved, scope, options, store.name):
+                self._resume(db, saved)
             for table, columns in TABLES.items():
                 db.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
             db.execute(INDEX)
-            if scope.credentials:
+            if scope.start.credentials:
                 store.make_private()
         self.owns_store = self.resumed
 
     def _resume(self, db: sqlite3.Connection, saved: SavedCrawl) -> None:
         self.resumed, self.has_met_prefix = True, saved.has_met_prefix()
+        start, prefix, home = self.scope.start, saved.state.prefix, saved.state.home
+        self.scope = Scope(start, home, prefix, saved.settings.is_list, self.scope.checking)
         self.done = saved.state.done
         self.last_entry, self._last_visit = saved.last_entry(), saved.last_visit()
-        encoded = settings.encode(self._settings, saved.settings.is_list)
+        encoded = encode_settings(self.scope, self._options)
         db.execute("UPDATE crawl_state SET owner = ?, settings = ?", (self._owner, encoded))
+
+    @property
+    def waiting(self) -> int:
+        """How many queue entries are not done yet."""
+        return self.last_entry - self.done
 
     # Adding rows
 
@@ -106,7 +113,7 @@ class Journal:
         self._note_prefix(task.key)
 
     def _note_prefix(self, key: str) -> None:
-        self.has_met_prefix = self.has_met_prefix or self._scope.covers(key)
+        self.has_met_prefix = self.has_met_prefix or self.scope.covers(key)
 
     def add_links(self, visit: int, page: str, links: Links, new: list[str]) -> None:
         """One packed row for the page, and one row for each link that no earlier page had."""
@@ -139,7 +146,7 @@ class Journal:
 
     def finish(self, succeeded: bool) -> None:
         self._set_mark(self.done)
-        finished = UNREPORTED if succeeded and self._settings.checking else FINISHED
+        finished = UNREPORTED if succeeded and self.scope.checking else FINISHED
         self.commit(finished, force=succeeded)
 
     def _set_mark(self, done: int) -> None:
@@ -157,8 +164,7 @@ class Journal:
             return
         self._failed = True  # Until the end: after an error or Ctrl-C in here, nothing is written.
         done, counts = self._mark
-        scope = self._scope
-        kept = settings.encode(self._settings, scope.is_list)
+        scope, kept = self.scope, encode_settings(self.scope, self._options)
         state = State(scope.start.url, scope.prefix, scope.home, kept, self._owner, done, finished)
         with self.store.transaction() as db:
             self._claim(db)

@@ -9,8 +9,8 @@ from itertools import starmap
 
 from crawler import reasons
 from crawler.records import Record, Referrer
-from crawler.store import settings
 from crawler.store.database import Store
+from crawler.store.settings import Settings, decode_settings
 from crawler.store.tables import State, Visit, read_state, unpack, unpack_lines
 from crawler.tasks import Task
 from crawler.urls import key_form
@@ -36,8 +36,8 @@ class SavedCrawl:
         self.state = state
 
     @cached_property
-    def settings(self) -> settings.Settings:
-        return settings.decode(self.state)
+    def settings(self) -> Settings:
+        return decode_settings(self.state)
 
     def has_met_prefix(self) -> bool:
         rows = self._run("SELECT key FROM crawl_queue UNION ALL SELECT key FROM crawl_visits")
@@ -118,20 +118,11 @@ class SavedCrawl:
             columns="url, key, depth, referrer, outcome, reason",
         )
 
-    def redirects(self) -> Iterator[Visit]:
-        return self._visits(f"location NOTNULL AND status >= 300 AND {_LATEST}")
-
-    def ends_of_redirects(self) -> Iterator[Visit]:
-        return self._visits("redirects != '' AND status < 300")
-
     def failures_and_redirects(self) -> Iterator[Visit]:
         return self._visits(
             f"(outcome IN ('broken', 'unverified') OR outcome = 'ok' AND location NOTNULL)"
             f" AND {_LATEST}"
         )
-
-    def untyped_visits(self) -> Iterator[Visit]:
-        return self._visits("outcome = 'ok' AND media_type = '' AND location ISNULL")
 
     def redirect_targets(self) -> list[str]:
         query = "SELECT location FROM crawl_visits WHERE location NOTNULL AND outcome != 'alias'"

@@ -34,31 +34,31 @@ class Settings(NamedTuple):
     is_list: bool
 
 
-def settings_of(scope: Scope, options: Options) -> Settings:
+def _settings_of(scope: Scope, options: Options) -> Settings:
+    start, folder = scope.start, scope.start.folder
     options = options._replace(
-        prefix=scope.start.prefix,
-        site_url=scope.folder.url if scope.folder and options.site_url else None,
+        prefix=start.prefix,
+        site_url=folder.url if folder and options.site_url else None,
         exclude=[getattr(pattern, "pattern", pattern) for pattern in options.exclude],
         sitemaps=list(map(hide_password, options.sitemaps)),
     )
     return Settings(
-        scope.start.location,
+        start.location,
         {name: getattr(options, name) for name in STORED},
         scope.checking,
-        bool(scope.start.userinfo),
-        scope.credentials.are_in_options,
-        scope.folder.root if scope.folder else None,
+        bool(start.userinfo),
+        start.credentials.are_in_options,
+        folder.root if folder else None,
         scope.is_list,
     )
 
 
-def encode(settings: Settings, is_list: bool) -> str:
-    """That a start on the web is a list is known only once it has loaded."""
-    fields = settings._replace(is_list=is_list)._asdict()
+def encode_settings(scope: Scope, options: Options) -> str:
+    fields = _settings_of(scope, options)._asdict()
     return json.dumps(fields, default=int)  # NumPy's integers are not `int`s.
 
 
-def decode(state: State) -> Settings:
+def decode_settings(state: State) -> Settings:
     if state.settings.startswith("{'"):
         return _decode_version_0_1(state)
     return Settings(**json.loads(state.settings))
@@ -80,9 +80,10 @@ def _decode_version_0_1(state: State) -> Settings:
     return Settings(start, options, kept["check"], False, False, folder, False)
 
 
-def should_resume(saved: "SavedCrawl", asked: Settings, scope: Scope, store: str) -> bool:
+def should_resume(saved: "SavedCrawl", scope: Scope, options: Options, store: str) -> bool:
     """False if the saved crawl may be replaced. Raises `StoreError` if it would be lost."""
     state, start, earlier = saved.state, saved.state.start, saved.settings
+    asked = _settings_of(scope, options)
     if not _is_same_job(saved, asked, scope):
         if not state.finished:
             raise StoreError(
@@ -97,7 +98,7 @@ def should_resume(saved: "SavedCrawl", asked: Settings, scope: Scope, store: str
         return False
     if state.finished and not _has_room_now(saved, asked):
         return state.finished == UNREPORTED
-    if (earlier.has_password or earlier.has_credentials) and not scope.credentials:
+    if (earlier.has_password or earlier.has_credentials) and not scope.start.credentials:
         lacking = "a password" if earlier.has_password else "headers or cookies"
         raise StoreError(
             f"{store} holds a crawl of {start} that was made with {lacking}",

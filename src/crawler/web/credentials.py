@@ -21,11 +21,11 @@ class Secrets:
 
     def options_for(self, start: str) -> dict[str, Any]:
         """The headers and cookies to crawl with. The first site to ask keeps them for good."""
-        parsed = Start(start, DEFAULTS, checking=True)
+        parsed = Start(start, Options(checking=True, **self._given))
         if parsed.userinfo:
             self._start_with_password = start
         self.kept_for = None
-        if self._given and (site := Credentials(parsed, Options(**self._given))).origin:
+        if self._given and (site := parsed.credentials).origin:
             self._first_site = self._first_site or site
             if not self._first_site.go_to(site.origin):
                 self.kept_for = self._first_site.origin
@@ -37,7 +37,7 @@ class Secrets:
         if not settings.has_password:
             return settings.start
         for text in filter(None, (typed, self._start_with_password)):
-            parsed = Start(start := read_start(text), DEFAULTS, checking=False)
+            parsed = Start(start := read_start(text), DEFAULTS)
             if parsed.userinfo and parsed.url == settings.start:
                 return start
         example = settings.start.replace("//", "//name:password@", 1)

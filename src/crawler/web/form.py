@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from crawler.options import DEFAULTS, Options
-from crawler.policy.scope import Scope
+from crawler.policy.start import Start
 from crawler.readable import readable
 from crawler.web.messages import FormError, blame
 from urlcore import Canonicalizer, canonicalize, parts
@@ -21,7 +21,7 @@ def read_form(fields: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     start = read_start(fields.get("start", ""))
     prefix = None if fields.get("prefix") is None else str(fields["prefix"]).strip()
     with blame("prefix"):
-        Scope(start, Options(prefix=prefix))
+        Start(start, Options(prefix=prefix))
     external = fields.get("external") is True
     return start, {"prefix": prefix, "max_pages": read_page_limit(fields), "external": external}
 
@@ -31,7 +31,7 @@ def read_start(typed: object) -> str:
     if not text:
         raise FormError("start", "type the address of a site, such as https://example.org/")
     with blame("start"):
-        Scope(start := _with_scheme(text), DEFAULTS)
+        Start(start := _with_scheme(text), DEFAULTS)
     return start
 
 

@@ -6,8 +6,7 @@ import threading
 from contextlib import ExitStack
 from typing import Any
 
-from crawler.api.checking import CheckingCrawl, checking_crawl
-from crawler.api.crawling import crawl
+from crawler.api import crawl
 from crawler.errors import Advice, CrawlError, StoreError
 from crawler.index import Index
 from crawler.index.pages import IndexingCrawl
@@ -18,9 +17,7 @@ _numbers = itertools.count(1)
 
 
 class BackgroundCrawl:
-    def __init__(
-        self, view: StoreView, start: str, options: dict[str, Any], *, checking: bool
-    ) -> None:
+    def __init__(self, view: StoreView, start: str, options: dict[str, Any]) -> None:
         """Begin to crawl into the store of `view`. Bad options raise `CrawlError` here."""
         #: Lets a tab tell the crawl that it began from one that another tab did.
         self.number = next(_numbers)
@@ -28,15 +25,14 @@ class BackgroundCrawl:
         self.fault: FormError | None = None
         self.is_stopping = False
         self._indexing: IndexingCrawl | None = None
-        begin = checking_crawl if checking else crawl
         with ExitStack() as cleanup:
             store = cleanup.enter_context(view.open(create=True))
             cleanup.callback(store.before_commit.clear)  # A cycle would keep the view's files.
             if options["indexed"]:
-                self._indexing = IndexingCrawl(Index(store), start, begin, **options)
+                self._indexing = IndexingCrawl(Index(store), start, **options)
                 self.crawl = cleanup.enter_context(self._indexing).crawl
             else:  # Another command began this crawl, without an index.
-                self.crawl = cleanup.enter_context(begin(start, **{**options, "store": store}))
+                self.crawl = cleanup.enter_context(crawl(start, **{**options, "store": store}))
             store.before_commit.append(self._refuse_to_replace)
             view.is_being_crawled = True
             self._cleanup = cleanup.pop_all()
@@ -80,7 +76,7 @@ class BackgroundCrawl:
         for record in self.crawl:
             if self._indexing:
                 self._indexing.take(record)
-        if not self._indexing and isinstance(self.crawl, CheckingCrawl):
+        if not self._indexing and self.crawl.scope.checking:
             # The page shows the report, so the next `crawler check` must crawl, not repeat it.
             with self.crawl.reporting():
                 pass

@@ -16,8 +16,8 @@ from flask import current_app
 
 from crawler.errors import StoreError
 from crawler.options import Options
-from crawler.policy.scope import Scope
-from crawler.policy.start import locate
+from crawler.policy.scope import scope_of
+from crawler.policy.start import Start, locate
 from crawler.urls import WEB
 from crawler.web.credentials import Secrets
 from crawler.web.job import BackgroundCrawl
@@ -50,7 +50,8 @@ class ServerState:
             return self._shown
 
     def default_prefix(self, start: str) -> str:
-        return Scope(start, Options(site_url=self._site_url(start))).prefix
+        options = Options(site_url=self._site_url(start))
+        return scope_of(Start(start, options), options).prefix
 
     def start(self, start: str, form: dict[str, Any]) -> None:
         with self.lock:
@@ -58,7 +59,7 @@ class ServerState:
             view = self.saved if self.saved and not self.saved.contents() else self._temporary()
             options = {**form, "indexed": True, "fresh": True, "site_url": self._site_url(start)}
             with blame("start"):
-                self._begin(view, start, options, checking=True)
+                self._begin(view, start, {**options, "checking": True})
 
     def resume(self, typed_start: str, max_pages: int) -> None:
         """Go on with the crawl on show, under its own settings. Only the page limit can change."""
@@ -73,7 +74,7 @@ class ServerState:
             options = {**settings.options, "max_pages": max_pages, "fresh": False}
             with blame("status"):
                 start = self.secrets.start_to_resume(settings, typed_start)
-                self._begin(view, start, options, checking=settings.checking)
+                self._begin(view, start, {**options, "checking": settings.checking})
 
     def stop(self) -> None:
         if job := self.job:
@@ -109,9 +110,9 @@ class ServerState:
                 self.job.stop()
                 self.job.wait()
 
-    def _begin(self, view: StoreView, start: str, options: dict[str, Any], checking: bool) -> None:
+    def _begin(self, view: StoreView, start: str, options: dict[str, Any]) -> None:
         options = {**self.options, **options, **self.secrets.options_for(start)}
-        self.job = BackgroundCrawl(view, start, options, checking=checking)
+        self.job = BackgroundCrawl(view, start, options)
 
     def _temporary(self) -> StoreView:
         try:

@@ -4,7 +4,8 @@ import pytest
 
 from crawler import CrawlError, check, crawl
 from crawler.options import Options
-from crawler.policy.scope import Scope
+from crawler.policy.scope import is_same_site, scope_of
+from crawler.policy.start import Start
 from tests.crawler.server import Reply, anchors, redirect
 
 
@@ -119,16 +120,19 @@ def test_each_hop_obeys_robots_and_the_prefix(serve):
     ],
 )
 def test_the_default_prefix_follows_the_start_within_its_site(start, target, prefix):
-    scope = Scope(start, Options())
-    scope.follow_start(target)
-    assert scope.prefix == prefix
+    home = target if is_same_site(start, target) else ""
+    assert scope_of(Start(start, Options()), Options(), home).prefix == prefix
 
 
-def test_a_detour_does_not_widen_the_prefix():
-    scope = Scope("https://example.com/docs", Options())
-    for path in ("/set-cookie", "/docs", "/docs/", "/docs/en/"):
-        scope.follow_start("https://example.com" + path)
-    assert scope.prefix == "https://example.com/docs/"
+def test_a_detour_does_not_widen_the_prefix(serve):
+    def docs(request):
+        return redirect("/docs/" if request.headers["Cookie"] else "/set-cookie")
+
+    gate = redirect("/docs", **{"Set-Cookie": "a=1"})
+    site = serve({"/docs": docs, "/set-cookie": gate, "/docs/": redirect("en/"), "/docs/en/": ""})
+    job = crawl(f"{site.url}/docs")
+    assert [record.status for record in job] == [302, 302, 302, 302, 200]
+    assert job.prefix == f"{site.url}/docs/"
 
 
 def test_a_start_that_redirects_is_one_page_to_the_cap(serve):

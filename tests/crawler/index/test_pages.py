@@ -8,7 +8,6 @@ import time
 import pytest
 
 from crawler import Index, StoreError
-from crawler.api.checking import checking_crawl
 from crawler.index.pages import IndexingCrawl
 from crawler.store import Store
 from tests.crawler.commands import COMMAND, crawler
@@ -143,7 +142,7 @@ def test_a_page_cap_drops_nothing(index, serve):
 def test_a_page_that_is_only_checked_keeps_its_text(index, serve):
     site = serve({"/in/": anchors("/out"), "/out": "text"})
     run(index, f"{site.url}/in/", prefix=site.url)
-    run(index, f"{site.url}/in/", begin=checking_crawl, external=True)
+    run(index, f"{site.url}/in/", checking=True, external=True)
     assert site.paths.count("/out") == 2 and paths(index, site, "text") == ["/out"]
 
 

@@ -4,7 +4,6 @@ from itertools import islice
 import pytest
 
 from crawler import StoreError, check, crawl, results
-from crawler.api.checking import checking_crawl
 from crawler.store import Store
 from tests.crawler.server import Reply, anchors, redirect
 
@@ -47,7 +46,7 @@ def test_a_crawl_that_ended_at_its_cap_goes_on_only_if_the_cap_is_raised(site, s
 
 @pytest.mark.parametrize("cap", [0, 3])
 def test_a_check_whose_report_was_cut_short_only_reports(site, store, cap):
-    job = checking_crawl(f"{site.url}/d/", store=store, max_pages=cap)
+    job = crawl(f"{site.url}/d/", checking=True, store=store, max_pages=cap)
     list(job)
     with pytest.raises(KeyboardInterrupt), job.reporting() as expected:
         raise KeyboardInterrupt
@@ -59,7 +58,7 @@ def test_a_check_whose_report_was_cut_short_only_reports(site, store, cap):
 
 
 def test_a_check_never_reports_the_crawl_that_took_its_store(site, store):
-    job = checking_crawl(f"{site.url}/d/", store=store)
+    job = crawl(f"{site.url}/d/", checking=True, store=store)
     list(job)
     check(f"{site.url}/other/", store=store.path, fresh=True)
     with pytest.raises(StoreError, match="taken over"), job.reporting():

@@ -20,7 +20,7 @@ from crawler.fetch.http.certificates import Authorities
 from crawler.fetch.http.identity import Identity
 from crawler.fetch.http.transport import Attempt
 from crawler.options import Options
-from crawler.policy.scope import Scope
+from crawler.policy.start import Start
 from crawler.records import BROKEN, SKIPPED, UNVERIFIED
 from crawler.tasks import Fetched, Redirect, Task
 from crawler.urls import origin
@@ -32,11 +32,12 @@ Meter = Callable[[Iterator[bytes]], Iterator[bytes]]
 
 
 class Client:
-    def __init__(self, scope: Scope, options: Options) -> None:
-        self.identity = Identity(scope, options)
-        self._scope = scope
+    def __init__(self, start: Start, options: Options, own_origins: set[str]) -> None:
+        self.identity = Identity(start, options)
+        self._credentials = start.credentials
+        self._own_origins = own_origins
         self._options = options
-        self._start_origin = origin(scope.start.url)
+        self._start_origin = origin(start.url)
         self._authorities = Authorities(options.session)
         self._adapter = transport.Adapter(options.per_host, self._authorities)
         self._stand_in = options.session and sessions.StandIn(
@@ -84,7 +85,7 @@ class Client:
     def _send(
         self, url: str, sender: requests.Session | None, attempt: Attempt
     ) -> requests.Response:
-        session, is_home = self._options.session, self._scope.credentials.go_to(url)
+        session, is_home = self._options.session, self._credentials.go_to(url)
         settings: dict[str, Any] = {
             "stream": True,
             "timeout": attempt.seconds_left(),
@@ -132,7 +133,7 @@ class Client:
             head = failures.failed_status(status, next(iter(values("Retry-After")), None))
         refresh = next(map(headers.escape_bytes, values("Refresh")), None)
         chunks = meter(codings.decoded_body(response, attempt, self._options.max_bytes))
-        hints = Hints(self._scope.is_own(task.url), charset, refresh)
+        hints = Hints(origin(task.url) in self._own_origins, charset, refresh)
         return read_body(task, head._replace(headers=kept), chunks, self._options, hints)
 
     def close(self) -> None:

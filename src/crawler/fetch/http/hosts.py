@@ -5,6 +5,8 @@ from heapq import heappop, heappush
 
 from crawler import reasons
 from crawler.fetch.http.robots import Robots
+from crawler.fetch.http.transport import OTHER_HOST_LIMIT, OWN_HOST_LIMIT
+from crawler.options import Options
 from crawler.records import UNVERIFIED
 from crawler.tasks import Fetched, Task
 
@@ -38,17 +40,18 @@ class PendingRequest:
 
 
 class Host:
-    def __init__(self, limit: int, delay: float, obeys_robots: bool) -> None:
+    def __init__(self, options: Options, is_own: bool) -> None:
+        self.is_own = is_own
         self.active = 0
         self.ready_at = 0.0
-        self.obeys_robots = obeys_robots
+        self.obeys_robots = not (options.ignore_robots and is_own)
         self.robots: Robots | None = None
         #: Set while robots.txt is under way, which holds up the host's other requests.
         self.robots_request: PendingRequest | None = None
         self._queue: list[tuple[int, int, PendingRequest]] = []
-        self._delay = delay
-        self._limit = limit
-        self._allowance = limit * ANSWERS_PER_STEP
+        self._delay = options.delay
+        self._limit = options.per_host or (OWN_HOST_LIMIT if is_own else OTHER_HOST_LIMIT)
+        self._allowance = self._limit * ANSWERS_PER_STEP
         self._paused_for = 0.0
         self._timeouts_left = TIMEOUTS_OF_A_SILENT_HOST
         self._given_up: Fetched | None = None

@@ -16,7 +16,7 @@ from crawler.fetch.http.headers import as_header_text
 from crawler.fetch.http.sessions import response_hooks
 from crawler.options import Options
 from crawler.policy.credentials import PLAIN_HEADERS
-from crawler.policy.scope import Scope
+from crawler.policy.start import Start
 from urlcore import __version__
 
 USER_AGENT = f"urlcore-crawler/{__version__}"
@@ -32,23 +32,21 @@ class _Persona(NamedTuple):
 
 
 class Identity:
-    def __init__(self, scope: Scope, options: Options) -> None:
-        self._scope = scope
+    def __init__(self, start: Start, options: Options) -> None:
+        self._credentials = start.credentials
         self._session = session = options.session
         headers = _headers(options)
         #: The name that robots.txt knows us by.
         self.product = re.split(r"[/ ]", str(headers["User-Agent"]))[0]
         cookies = session.cookies if session else RequestsCookieJar()
         for cookie in read_cookies(options.cookies) if options.cookies is not None else ():
-            if cookie.port in (None, str(urlsplit(scope.start.url).port)):
+            if cookie.port in (None, str(urlsplit(start.url).port)):
                 cookies.set_cookie(cookie)
         #: The cookies of the start's origin.
         self.jar = Jar(cookies)
         # A session keeps its own headers, which its owner may change while the crawl runs.
         ours = {n: v for n, v in headers.items() if not session or session.headers.get(n) != v}
-        self._at_home = _Persona(
-            CaseInsensitiveDict(ours), self.jar, _basic_auth(scope.start.userinfo)
-        )
+        self._at_home = _Persona(CaseInsensitiveDict(ours), self.jar, _basic_auth(start.userinfo))
         plain = {name: value for name, value in headers.items() if name.lower() in PLAIN_HEADERS}
         self._away = _Persona(CaseInsensitiveDict(plain), OtherSites())
 
@@ -84,7 +82,7 @@ class Identity:
         self._persona(url).cookies.keep(response)
 
     def _persona(self, url: str) -> _Persona:
-        return self._at_home if self._scope.credentials.go_to(url) else self._away
+        return self._at_home if self._credentials.go_to(url) else self._away
 
 
 def _headers(options: Options) -> CaseInsensitiveDict[Any]:

@@ -21,12 +21,12 @@ from crawler.fetch.http.failures import BUSY
 from crawler.fetch.http.hosts import MAX_PAUSE, Host, PendingRequest
 from crawler.fetch.http.memory import MemoryBound
 from crawler.fetch.http.robots import Robots, fetch_robots
-from crawler.fetch.http.transport import OWN_LIMIT, STRANGER_LIMIT, Attempt
+from crawler.fetch.http.transport import Attempt
 from crawler.fetch.http.workers import Workers
 from crawler.options import Options
-from crawler.policy.scope import Scope
+from crawler.policy.start import Start
 from crawler.records import SKIPPED
-from crawler.tasks import ROBOTS, Fetched, NextHop, Task, Transient
+from crawler.tasks import ROBOTS, Fetched, Task, Transient
 from crawler.urls import origin
 
 #: The wait before the first retry. It doubles with each further one.
@@ -42,11 +42,17 @@ _TICK = 0.05
 
 
 class Scheduler:
-    def __init__(self, scope: Scope, options: Options, next_hop: NextHop) -> None:
-        self._scope = scope
+    def __init__(
+        self,
+        start: Start,
+        options: Options,
+        own_origins: set[str],
+        next_hop: Callable[[Task, Fetched], Task | None],
+    ) -> None:
+        self._own_origins = own_origins
         self._options = options
         self._next_hop = next_hop
-        self._client = Client(scope, options)
+        self._client = Client(start, options, own_origins)
         self._workers = Workers(self._fetch, options.timeout)
         self._pending: dict[tuple[str, str], PendingRequest] = {}
         self._hosts: dict[str, Host] = {}
@@ -118,11 +124,8 @@ class Scheduler:
         self._client.close()
 
     def _host(self, url: str) -> Host:
-        site, options = origin(url), self._options
-        if site not in self._hosts:
-            is_own = self._scope.is_own(site)
-            limit = options.per_host or (OWN_LIMIT if is_own else STRANGER_LIMIT)
-            self._hosts[site] = Host(limit, options.delay, not (options.ignore_robots and is_own))
+        if (site := origin(url)) not in self._hosts:
+            self._hosts[site] = Host(self._options, is_own=site in self._own_origins)
         return self._hosts[site]
 
     def _enqueue(self, request: PendingRequest) -> None:
@@ -210,7 +213,7 @@ class Scheduler:
                 host.back_off(now, wait, fetched.reason)
             else:
                 host.recover()
-            if request is not host.robots_request and not self._scope.is_own(request.task.url):
+            if request is not host.robots_request and not host.is_own:
                 host.count_timeouts(fetched)
             if self._may_retry(request, fetched) and wait <= MAX_PAUSE:
                 self._memory.resize(request, 0)
@@ -234,16 +237,14 @@ class Scheduler:
         request.result = fetched
         self._held += 1
         self._memory.resize(request, memory_held(request.task, fetched))
-        hop, folder = self._next_hop(request.task, fetched), self._scope.folder
-        if hop and not (folder and folder.holds(hop.key)):
+        if hop := self._next_hop(request.task, fetched):
             self.add(hop, request.order)
 
     def _learn_robots(self, request: PendingRequest, fetched: Fetched) -> None:
         host = request.host
         host.robots_request = None
         if fetched.outcome != SKIPPED:
-            is_own = self._scope.is_own(request.task.url)
-            host.robots = Robots(fetched, self._client.identity.product, is_own)
+            host.robots = Robots(fetched, self._client.identity.product, host.is_own)
             return
         # The address is private. That bars the requests that a public page led to, and no others.
         for waiting in host.queued():

@@ -25,8 +25,8 @@ from crawler.tasks import Fetched
 from crawler.urls import after_origin, origin
 
 #: How many requests at once the user's own site gets, and any other, unless `per_host` is given.
-OWN_LIMIT = 8
-STRANGER_LIMIT = 2
+OWN_HOST_LIMIT = 8
+OTHER_HOST_LIMIT = 2
 #: With 64 more in use by the workers, this stays below macOS's default of 256 open files.
 IDLE_CONNECTIONS = 128
 #: An unwanted body this small comes with the headers, and taking it saves the connection.
@@ -151,8 +151,8 @@ def take_small_body(response: Response) -> None:
 
 class Adapter(HTTPAdapter):
     def __init__(self, per_host: int | None, authorities: Authorities) -> None:
-        pools = max(IDLE_CONNECTIONS // (per_host or STRANGER_LIMIT), 2)
-        super().__init__(pool_connections=pools, pool_maxsize=per_host or OWN_LIMIT)
+        pools = max(IDLE_CONNECTIONS // (per_host or OTHER_HOST_LIMIT), 2)
+        super().__init__(pool_connections=pools, pool_maxsize=per_host or OWN_HOST_LIMIT)
         self.poolmanager.pool_classes_by_scheme = _POOL_CLASSES
         self._authorities = authorities
         self._last_pool: tuple[str, Any] = "", None

@@ -1,14 +1,19 @@
-"""`crawl`, and the handle that it returns."""
+"""`crawl` and `check`, and the handle on a running crawl."""
 
-from contextlib import ExitStack
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, Self
 
 from crawler.engine.loop import Loop
 from crawler.errors import CrawlError
 from crawler.options import Options, checked
 from crawler.policy.scope import Scope
-from crawler.policy.start import Location
-from crawler.records import Progress, Record
+from crawler.policy.start import Location, Start
+from crawler.records import Progress, Record, Report
+from crawler.report.baseline import Baseline
+from crawler.report.findings import Findings
 from crawler.store import Store
 
 
@@ -21,24 +26,43 @@ def crawl(start: Location, **options: Any) -> "Crawl":
     return Crawl(start, Options(**options))
 
 
+def check(
+    start: Location, *, baseline: str | os.PathLike[str] | None = None, **options: Any
+) -> Report:
+    """Check the links, assets and fragments of a site, a folder or a text list of URLs.
+
+    The keywords are `crawl`'s. `baseline` is an earlier JSON report, whose broken links go to
+    `known`. Raises `CrawlError` if the check cannot be made.
+    """
+    earlier = None if baseline is None else Baseline(baseline)
+    chosen = Options(**options)._replace(checking=True)
+    with _opened(chosen.store) as store:
+        with Crawl(start, chosen._replace(store=store)) as run:
+            deque(run, maxlen=0)
+        if run.error:
+            raise run.error
+        with run.reporting(earlier) as report:
+            return report
+
+
 class Crawl:
     """An iterator of `Record`s. Closing or dropping it stops the workers and saves the state."""
 
-    def __init__(self, start: Location, options: Options, *, checking: bool = False) -> None:
+    def __init__(self, given: Location, options: Options) -> None:
         options = checked(options)
-        self.scope = scope = Scope(start, options, checking=checking)
+        start = Start(given, options)
         with ExitStack() as cleanup:
-            store = open_store(options, cleanup)
-            self._loop = Loop(scope, options, store)
+            store = cleanup.enter_context(_opened(options.store))
+            self._loop = Loop(start, options, store)
             self._records = self._loop.records()
             cleanup.callback(self._records.close)
             self._cleanup = cleanup.pop_all()
-        self.start = scope.start.url
-        self.has_credentials = bool(scope.credentials)
-        self.exclusions = self._loop.frontier.admission.exclusions
+        self.start = start.url
+        self.has_credentials = bool(start.credentials)
+        self.exclusions = self._loop.exclusions
         self.resumed = self._loop.journal.resumed
         #: How many URLs each limit, robots.txt and the prefix have left out, by reason.
-        self.left_out = self._loop.frontier.left_out
+        self.left_out = self._loop.left_out
 
     def __iter__(self) -> Self:
         return self
@@ -74,14 +98,32 @@ class Crawl:
 
     def is_forbidden(self, url: str) -> bool:
         """Whether `exclude`, a robots.txt already read, or a symbolic link rules the URL out."""
-        loop, folder = self._loop, self.scope.folder
+        loop, folder = self._loop, self.scope.start.folder
         if self.exclusions.match(url) or loop.fetcher.forbids(url):
             return True
         return folder is not None and folder.is_behind_link(url)
 
+    @contextmanager
+    def reporting(self, baseline: Baseline | None = None) -> Iterator[Report]:
+        """The report on a check, which must have been given an open `Store`.
+
+        Deliver it inside the block. If the block does not end, the next run on the store gives the
+        report again without crawling. Raises `StoreError` if another crawl has taken the store.
+        """
+        with self._loop.journal.saved() as saved:
+            report = Findings(saved, self.exclusions).report()
+            if baseline:
+                report = baseline.apply(report, saved)
+        yield report
+        self._loop.journal.mark_reported()
+
+    @property
+    def scope(self) -> Scope:
+        """It is final once the first record has come."""
+        return self._loop.journal.scope
+
     @property
     def prefix(self) -> str:
-        """A default prefix moves when the start redirects within its site."""
         return self.scope.prefix
 
     @property
@@ -105,8 +147,6 @@ class Crawl:
         return self._loop.journal.owns_store
 
 
-def open_store(options: Options, cleanup: ExitStack) -> Store:
-    """The caller's open store, or a new one that `cleanup` will close."""
-    if isinstance(options.store, Store):
-        return options.store
-    return cleanup.enter_context(Store(options.store))
+def _opened(store: str | os.PathLike[str] | Store | None) -> AbstractContextManager[Store]:
+    """A store that the caller has opened is theirs to close."""
+    return nullcontext(store) if isinstance(store, Store) else Store(store)

@@ -1,1 +1,0 @@
-"""`crawl` and `check`."""
