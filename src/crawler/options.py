@@ -29,6 +29,14 @@ class Flag(NamedTuple):
     bare: str | None = None
     #: Its spellings, if not just the keyword with hyphens. One with no hyphen is positional.
     names: Sequence[str] = ()
+    default: Any = None
+
+    def spellings(self, keyword: str) -> Sequence[str]:
+        return self.names or ["--" + keyword.replace("_", "-")]
+
+    @property
+    def is_switch(self) -> bool:
+        return self.value is None and self.choices is None
 
 
 class Range(NamedTuple):
@@ -190,7 +198,11 @@ _NOTES = [
     for name, annotation in Options.__annotations__.items()
     for note in getattr(annotation, "__metadata__", ())
 ]
-FLAGS = {name: note for name, note in _NOTES if isinstance(note, Flag)}
+FLAGS = {
+    name: note._replace(default=getattr(DEFAULTS, name))
+    for name, note in _NOTES
+    if isinstance(note, Flag)
+}
 DECIDING = [name for name, note in _NOTES if note == DECIDES]
 STORED = [name for name, note in _NOTES if note in (KEPT, DECIDES)]
 _RANGES = {name: note for name, note in _NOTES if isinstance(note, Range)}
@@ -198,8 +210,7 @@ _RANGES = {name: note for name, note in _NOTES if isinstance(note, Range)}
 
 def flag_of(option: str) -> str:
     """The command line's name for a keyword."""
-    names = FLAGS[option].names if option in FLAGS else ()
-    return names[-1] if names else "--" + option.replace("_", "-")
+    return FLAGS.get(option, Flag("")).spellings(option)[-1]
 
 
 def checked(options: Options) -> Options:

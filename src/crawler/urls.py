@@ -68,13 +68,5 @@ def storable(url: str) -> str:
     return shortened(url, _LONGEST_KEPT)
 
 
-def all_storable(urls: list[str]) -> list[str]:
-    """`storable` of each URL. Most pages have none that it would change, which one search shows."""
-    text = "".join(urls)
-    if "data:" in text or len(text) > _LONGEST_KEPT:
-        return list(map(storable, urls))
-    return [storable(url) if "@" in url else url for url in urls] if "@" in text else urls
-
-
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}...({len(text)}-characters)"

@@ -9,23 +9,24 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
-from crawler.cli.arguments import Argument, add_arguments
+from crawler.cli.arguments import add_arguments
 from crawler.errors import CrawlError
-from crawler.options import flag_of
+from crawler.options import Flag, flag_of
 from crawler.printable import printable
 from urlcore import __version__, hide_password
 from urlcore.files.pipes import is_closed_pipe
 
-# Each module has `ARGUMENTS` and `run(args) -> int`, and may have `USAGE`.
+# Each has a module of its name, with `ARGUMENTS`, `run(args) -> int` and perhaps `USAGE`.
 COMMANDS = {
-    "links": ("crawler.cli.links", "print the absolute links of one page"),
-    "crawl": ("crawler.cli.crawl", "print every link on every reachable page"),
-    "check": ("crawler.cli.check", "find broken links, with the pages they are on"),
-    "index": ("crawler.cli.index", "build an inverted index, and run a file of queries"),
-    "search": ("crawler.cli.search", "crawl, then answer queries at a prompt"),
-    "serve": ("crawler.cli.serve", "crawl, check and search from a browser"),
+    "links": "print the absolute links of one page",
+    "crawl": "print every link on every reachable page",
+    "check": "find broken links, with the pages they are on",
+    "index": "build an inverted index, and run a file of queries",
+    "search": "crawl, then answer queries at a prompt",
+    "serve": "crawl, check and search from a browser",
 }
 
 SETTINGS_FILE = "crawler.toml"
@@ -45,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         args = _parse(words)
-        status: int = import_module(COMMANDS[args.command][0]).run(args)
+        status: int = _module_of(args.command).run(args)
         sys.stdout.flush()
     except (CrawlError, OSError) as error:
         if isinstance(error, OSError) and is_closed_pipe(error):
@@ -115,7 +116,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
         settings = read_settings(path, args.command, COMMANDS, _arguments_of)
         if (given.get("start") or given.get("url") or "").lower().startswith(("http:", "https:")):
             settings.pop("site_url", None)  # One file serves both the folder and the live site.
-    defaults = {argument.name: argument.default for argument in _arguments_of(args.command)}
+    defaults = {name: flag.default for name, flag in _arguments_of(args.command).items()}
     return argparse.Namespace(**defaults | settings | given)
 
 
@@ -143,10 +144,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(
         title="commands", dest="command", metavar="COMMAND", required=True
     )
-    for name, (module_name, summary) in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name == chosen:
-            module = import_module(module_name)
+            module = _module_of(name)
             command.description, command.usage = module.__doc__, getattr(module, "USAGE", None)
             add_arguments(command, module.ARGUMENTS)
             summary = f"take settings from FILE; flags win (default: {SETTINGS_FILE}, if it exists)"
@@ -154,9 +155,12 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _arguments_of(command: str) -> Sequence[Argument]:
-    arguments: Sequence[Argument] = import_module(COMMANDS[command][0]).ARGUMENTS
-    return arguments
+def _arguments_of(command: str) -> dict[str, Flag]:
+    return dict(_module_of(command).ARGUMENTS)
+
+
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"crawler.cli.{command}")
 
 
 def _flush_or_drop_output() -> None:

@@ -1,91 +1,66 @@
-"""A command's arguments, which it lists once for both the command line and `crawler.toml`."""
+"""A command's flags, which it lists once for both the command line and `crawler.toml`."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from crawler.errors import CrawlError
-from crawler.options import DEFAULTS, FLAGS, Flag, Options, checked
+from crawler.options import FLAGS, Flag, Options, checked
 
 #: The options of every command that crawls, under the headings of `--help`.
-_SHARED = {
+_GROUPS = {
     "reach": "prefix max_pages max_depth exclude assets sitemaps site_url",
     "requests": "headers cookies user_agent workers per_host delay retries ignore_robots",
     "limits": "timeout max_bytes max_redirects max_url_length max_repeats max_variants",
     "resuming": "store fresh",
 }
-_HEADINGS = {name: heading for heading, names in _SHARED.items() for name in names.split()}
+_HEADINGS = {name: heading for heading, names in _GROUPS.items() for name in names.split()}
 
 
-class Argument(NamedTuple):
-    #: The attribute of the parsed arguments.
-    name: str
-    flag: Flag
-    default: Any = None
-
-    @property
-    def spellings(self) -> Sequence[str]:
-        return self.flag.names or ["--" + self.name.replace("_", "-")]
-
-    @property
-    def is_positional(self) -> bool:
-        return not self.spellings[0].startswith("-")
-
-    @property
-    def is_switch(self) -> bool:
-        return self.flag.value is None and self.flag.choices is None
-
-    def read(self, text: str) -> Any:
-        """One value. Raises `ArgumentTypeError` for a bad one."""
-        if self.flag.choices and text not in self.flag.choices:
-            choices = ", ".join(self.flag.choices)
-            raise argparse.ArgumentTypeError(f"invalid choice: {text!r} (choose from {choices})")
-        try:
-            return self.flag.read(text)
-        except CrawlError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-        except ValueError:
-            kind = "a whole number" if self.flag.read is int else "a number"
-            raise argparse.ArgumentTypeError(f"{text!r} is not {kind}") from None
+def flags_for(*options: str) -> dict[str, Flag]:
+    return {name: FLAGS[name] for name in options}
 
 
-def positional(name: str, summary: str, *, optional: bool = False) -> Argument:
-    return Argument(name, Flag(summary, name.upper(), bare="" if optional else None, names=[name]))
+CRAWL_FLAGS = flags_for(*_HEADINGS)
+START = Flag("a URL, a local folder or page, or a text file of URLs", "START", names=["start"])
 
 
-def option(name: str) -> Argument:
-    """One option of a crawl."""
-    return Argument(name, FLAGS[name], getattr(DEFAULTS, name))
+def is_positional(flag: Flag) -> bool:
+    return bool(flag.names) and not flag.names[0].startswith("-")
 
 
-def shared_options(**changed: Any) -> list[Argument]:
-    """The options of every command that crawls. A keyword gives another default or `Argument`."""
-    arguments = {name: option(name) for name in _HEADINGS}
-    for name, value in changed.items():
-        is_whole = isinstance(value, Argument)
-        arguments[name] = value if is_whole else arguments[name]._replace(default=value)
-    return list(arguments.values())
+def read_value(flag: Flag, text: str) -> Any:
+    """Raises `ArgumentTypeError` for a bad one."""
+    if flag.choices and text not in flag.choices:
+        choices = ", ".join(flag.choices)
+        raise argparse.ArgumentTypeError(f"invalid choice: {text!r} (choose from {choices})")
+    try:
+        return flag.read(text)
+    except CrawlError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    except ValueError:
+        kind = "a whole number" if flag.read is int else "a number"
+        raise argparse.ArgumentTypeError(f"{text!r} is not {kind}") from None
 
 
-def add_arguments(parser: argparse.ArgumentParser, arguments: Iterable[Argument]) -> None:
+def add_arguments(parser: argparse.ArgumentParser, flags: Mapping[str, Flag]) -> None:
     """The parser sets only what the command line gives, so that a settings file can fill in."""
-    groups = {heading: parser.add_argument_group(heading) for heading in _SHARED}
-    for argument in arguments:
-        flag, default = argument.flag, argument.default
-        group = groups[_HEADINGS[argument.name]] if argument.name in _HEADINGS else parser
-        add = partial(group.add_argument, *argument.spellings, default=argparse.SUPPRESS)
-        if argument.is_positional:
+    groups = {heading: parser.add_argument_group(heading) for heading in _GROUPS}
+    for name, flag in flags.items():
+        group = groups[_HEADINGS[name]] if name in _HEADINGS else parser
+        add = partial(group.add_argument, *flag.spellings(name), default=argparse.SUPPRESS)
+        if is_positional(flag):
             add(metavar=flag.value, help=flag.help, nargs=None if flag.bare is None else "?")
-        elif argument.is_switch:  # Its `--no-` twin overrules a `true` in the settings file.
-            add(dest=argument.name, help=flag.help, action=argparse.BooleanOptionalAction)
+        elif flag.is_switch:  # Its `--no-` twin overrules a `true` in the settings file.
+            add(dest=name, help=flag.help, action=argparse.BooleanOptionalAction)
         else:
-            note = "" if default is None else f" (default: {default})"
+            note = "" if flag.default is None else f" (default: {flag.default})"
             add(
-                dest=argument.name,
+                dest=name,
                 help=flag.help + ("; repeatable" if flag.repeats else note),
                 metavar=flag.value,
-                type=argument.read,
+                type=partial(read_value, flag),
                 choices=flag.choices,
                 action="append" if flag.repeats else "store",
                 nargs=None if flag.bare is None else "?",

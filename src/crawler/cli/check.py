@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 
 from crawler.api import Crawl, crawl
 from crawler.cli import warn, warn_of
-from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
+from crawler.cli.arguments import CRAWL_FLAGS, START, crawl_options, flags_for
 from crawler.cli.watch import warn_of_unused_patterns, watch
 from crawler.errors import SiteDown, StoreError
 from crawler.options import Flag
@@ -25,15 +25,14 @@ from crawler.store import Store
 BROKEN_LINKS = 1
 INCOMPLETE = 3
 
-ARGUMENTS = [
-    positional("start", "a URL, a local folder or page, or a text file of URLs"),
-    Argument("format", Flag("the report's format", choices=list(FORMATS)), "text"),
-    option("external"),
-    option("accept"),
-    Argument("baseline", Flag("fail only on broken links that this JSON report lacks", "FILE")),
-    Argument("fail_unverified", Flag("exit 1 for any unverified link, on any site"), False),
-    *shared_options(),
-]
+ARGUMENTS = {
+    "start": START,
+    "format": Flag("the report's format", choices=list(FORMATS), default="text"),
+    **flags_for("external", "accept"),
+    "baseline": Flag("fail only on broken links that this JSON report lacks", "FILE"),
+    "fail_unverified": Flag("exit 1 for any unverified link, on any site"),
+    **CRAWL_FLAGS,
+}
 
 
 def run(args: argparse.Namespace) -> int:

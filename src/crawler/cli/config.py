@@ -4,48 +4,38 @@ import os
 import re
 import tomllib
 from argparse import ArgumentTypeError
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from crawler.cli.arguments import Argument
+from crawler.cli.arguments import is_positional, read_value
 from crawler.errors import CrawlError
+from crawler.options import FLAGS, Flag, flag_of
 
-#: The Python keywords that differ from their flags.
-_ALIASES = {"headers": "header", "sitemaps": "sitemap"}
 _BACKSLASH_HINT = "put a value with a backslash in single quotes, as in '\\.pdf$'"
-
-ArgumentsOf = Callable[[str], Sequence[Argument]]
 
 
 def read_settings(
-    path: str, command: str, commands: Collection[str], arguments_of: ArgumentsOf
+    path: str, command: str, commands: Collection[str], flags_of: Callable[[str], dict[str, Flag]]
 ) -> dict[str, Any]:
     """The file's values for `command`: those at its top, and then those in the command's table."""
 
-    def check_keys(table: Mapping[str, Any], owners: Collection[str], where: str) -> None:
-        for key in table:
-            if not any(key in _by_key(arguments_of(name)) for name in owners):
-                known = [
-                    *commands,
-                    *(key for name in owners for key in _by_key(arguments_of(name))),
-                ]
+    def check_keys(keys: Iterable[str], owners: Collection[str], where: str) -> None:
+        for key in keys:
+            if not any(key in _keys(flags_of(name)) for name in owners):
+                known = [*commands, *(key for name in owners for key in _keys(flags_of(name)))]
                 raise CrawlError(f"{path}: unknown key {key!r}{where}", _suggestion(key, known))
 
     top = _spelled_as_flags(_load(path), path)
-    tables = {
-        name: _spelled_as_flags(top.pop(name), path)
-        for name in commands
-        if isinstance(top.get(name), dict)
-    }
+    names = [name for name in commands if isinstance(top.get(name), dict)]
+    tables = {name: _spelled_as_flags(top.pop(name), path) for name in names}
     check_keys(top, [command, *commands], "")
     for name, table in tables.items():
         check_keys(table, [name], f" under [{name}]")
-    arguments, own = _by_key(arguments_of(command)), tables.get(command, {})
-    settings = {}
+    flags, own, settings = flags_of(command), tables.get(command, {}), {}
     for key, value in {**top, **own}.items():
         try:
-            if argument := arguments.get(key):
-                settings[argument.name] = _value(argument, key, value)
+            if keyword := _keys(flags).get(key):
+                settings[keyword] = _value(flags[keyword], key, value)
         except ArgumentTypeError as error:
             is_misplaced = key == "format" and key not in own
             advice = "put a format under its command's table, such as [check]" * is_misplaced
@@ -69,26 +59,26 @@ def _load(path: str) -> dict[str, Any]:
 def _spelled_as_flags(table: Mapping[str, Any], path: str) -> dict[str, Any]:
     renamed: dict[str, Any] = {}
     for key, value in table.items():
-        name = _ALIASES.get(key, key.replace("_", "-"))
+        name = flag_of(key).lstrip("-") if key in FLAGS else key.replace("_", "-")
         if name in renamed:
             raise CrawlError(f"{path}: {name} is set twice", "keep one")
         renamed[name] = value
     return renamed
 
 
-def _by_key(arguments: Sequence[Argument]) -> dict[str, Argument]:
+def _keys(flags: Mapping[str, Flag]) -> dict[str, str]:
+    """The keyword that each key sets."""
     return {
-        start + spelling.lstrip("-"): argument
-        for argument in arguments
-        if not argument.is_positional
-        for spelling in argument.spellings
-        for start in (("", "no-") if argument.is_switch else ("",))
+        start + spelling.lstrip("-"): keyword
+        for keyword, flag in flags.items()
+        if not is_positional(flag)
+        for spelling in flag.spellings(keyword)
+        for start in (("", "no-") if flag.is_switch else ("",))
     }
 
 
-def _value(argument: Argument, key: str, value: object) -> Any:
-    flag = argument.flag
-    if argument.is_switch:
+def _value(flag: Flag, key: str, value: object) -> Any:
+    if flag.is_switch:
         if not isinstance(value, bool):
             raise ArgumentTypeError("it must be true or false, with no quotes")
         return value != key.startswith("no-")
@@ -96,17 +86,17 @@ def _value(argument: Argument, key: str, value: object) -> Any:
         if flag.bare is None:
             raise ArgumentTypeError("it takes a value, not true or false")
         value = [flag.bare] if value else []
-    elif argument.name == "headers" and isinstance(value, dict):
+    elif flag is FLAGS["headers"] and isinstance(value, dict):
         value = [f"{name}: {_text(text)}" for name, text in value.items()]
     texts = list(map(_text, value if isinstance(value, list) else [value]))
     if flag.value == "FILE":  # A shell would have done this.
         texts = list(map(os.path.expanduser, texts))
-    values = list(map(argument.read, texts))
+    values = [read_value(flag, text) for text in texts]
     if flag.repeats:
         return values
     if len(values) > 1:
         raise ArgumentTypeError("it takes one value, not a list")
-    return values[0] if values else argument.default
+    return values[0] if values else flag.default
 
 
 def _text(value: object) -> str:

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from crawler.api import crawl
 from crawler.cli import warn
-from crawler.cli.arguments import Argument, crawl_options, option, positional, shared_options
+from crawler.cli.arguments import CRAWL_FLAGS, START, crawl_options, flags_for
 from crawler.cli.watch import watch
 from crawler.errors import CrawlError
 from crawler.options import Flag
@@ -14,29 +14,17 @@ from crawler.records import Record
 from crawler.report.summary import counted, left_out_lines
 from crawler.urls import without_password
 
-_FIELDS = (
-    "url",
-    "status",
-    "depth",
-    "referrer",
-    "outcome",
-    "error",
-    "location",
-    "media_type",
-    "title",
-)
 _URL_FIELDS = ("url", "referrer", "location")
+_FIELDS = "url status depth referrer outcome error location media_type title"
 
-ARGUMENTS = [
-    positional("start", "a URL, a local folder or page, or a text file of URLs"),
-    Argument(
-        "format",
-        Flag("jsonl gives a record for each URL fetched", choices=["text", "jsonl"]),
-        "text",
+ARGUMENTS = {
+    "start": START,
+    "format": Flag(
+        "jsonl gives a record for each URL fetched", choices=["text", "jsonl"], default="text"
     ),
-    option("text"),
-    *shared_options(),
-]
+    **flags_for("text"),
+    **CRAWL_FLAGS,
+}
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     job = crawl(args.start, **crawl_options(args))
     with closing(watch(job)) as records:
         if args.format == "jsonl":
-            _print_records(records, (*_FIELDS, "text") if args.text else _FIELDS)
+            _print_records(records, _FIELDS.split() + ["text"] * args.text)
         else:
             _print_links(job.start, (record for record in records if not job.error))
     progress = job.progress()

@@ -9,7 +9,7 @@ from functools import partial
 from typing import BinaryIO
 
 from crawler.cli import warn
-from crawler.cli.arguments import Argument, crawl_options, shared_options
+from crawler.cli.arguments import CRAWL_FLAGS, crawl_options
 from crawler.cli.indexing import built_index, crawl_into, encoding_option, read_lines
 from crawler.errors import CrawlError
 from crawler.index import Index
@@ -24,28 +24,22 @@ from urlcore.files.read_ahead import in_order
 USAGE = "%(prog)s (-u URL | -d DIR | --store FILE) [-q FILE] [-i [FILE]] [-r [FILE]] [-t N]"
 
 
-def _output(name: str, flag: str, default: str) -> Argument:
-    summary = f"write the {name} to FILE, or to {default}"
-    return Argument(f"{name}_file", Flag(summary, "FILE", bare=default, names=[flag]))
+def _output(name: str, flag: str, usual: str) -> Flag:
+    return Flag(f"write the {name} to FILE, or to {usual}", "FILE", bare=usual, names=[flag])
 
 
-ARGUMENTS = [
-    Argument(
-        "url", Flag("index the pages reached from this URL or local path", "URL", names=["-u"])
-    ),
-    Argument("folder", Flag("index every .txt file below this folder", "DIR", names=["-d"])),
-    Argument("queries", Flag("run the queries in this file, one a line", "FILE", names=["-q"])),
-    _output("index", "-i", "invertedindex.txt"),
-    _output("results", "-r", "searchresults.txt"),
-    encoding_option("text and query files"),
-    *shared_options(
-        prefix=Argument(
-            "prefix", Flag("crawl only URLs that start with this (default: any)", "PREFIX")
-        ),
-        max_pages=50,
-        workers=Argument("workers", Flag("threads", "N", int, names=["-t", "--workers"]), 2),
-    ),
-]
+ARGUMENTS = {
+    "url": Flag("index the pages reached from this URL or local path", "URL", names=["-u"]),
+    "folder": Flag("index every .txt file below this folder", "DIR", names=["-d"]),
+    "queries": Flag("run the queries in this file, one a line", "FILE", names=["-q"]),
+    "index_file": _output("index", "-i", "invertedindex.txt"),
+    "results_file": _output("results", "-r", "searchresults.txt"),
+    "encoding": encoding_option("text and query files"),
+    **CRAWL_FLAGS,
+    "prefix": Flag("crawl only URLs that start with this (default: any)", "PREFIX"),
+    "max_pages": CRAWL_FLAGS["max_pages"]._replace(default=50),
+    "workers": Flag("threads", "N", int, names=["-t", "--workers"], default=2),
+}
 
 
 def run(args: argparse.Namespace) -> int:

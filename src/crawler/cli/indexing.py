@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from crawler import results
 from crawler.cli import warn
-from crawler.cli.arguments import Argument, crawl_options
+from crawler.cli.arguments import crawl_options
 from crawler.errors import CrawlError
 from crawler.index import Index
 from crawler.index.tables import holds_index
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from crawler.index.pages import IndexingCrawl
 
 
-def encoding_option(files: str) -> Argument:
+def encoding_option(files: str) -> Flag:
     summary = f"encoding of {files} that have no byte order mark (default: utf-8)"
-    return Argument("encoding", Flag(summary, "NAME", known_encoding))
+    return Flag(summary, "NAME", known_encoding)
 
 
 def read_lines(path: str, flag: str, encoding: str | None) -> list[str]:

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from typing import BinaryIO
 
-from crawler.cli.arguments import Argument, crawl_options, option, positional
+from crawler.cli.arguments import crawl_options, flags_for
 from crawler.engine.start import StartLoader
 from crawler.errors import CrawlError
 from crawler.fetch.chunks import CHUNK_SIZE
@@ -25,13 +25,13 @@ _CLASSIC = (
     "follow the classic anchor printer's rules: each <base> applies to the links after it, an empty"
     " host is localhost, a link with no scheme is http, and only http(s) links are printed"
 )
-ARGUMENTS = [
-    positional("page", "an http(s) or file: URL, a local file, or - for standard input"),
-    Argument("base", Flag("the address of a page that comes from a file or from -", "URL")),
-    Argument("classic", Flag(_CLASSIC), False),
-    *map(option, ("assets", "headers", "cookies", "user_agent")),
-    *map(option, ("timeout", "max_bytes", "max_redirects")),
-]
+ARGUMENTS = {
+    "page": Flag("a URL, a local file, or - for standard input", "PAGE", names=["page"]),
+    "base": Flag("the address of a page that comes from a file or from -", "URL"),
+    "classic": Flag(_CLASSIC),
+    **flags_for("assets", "headers", "cookies", "user_agent"),
+    **flags_for("timeout", "max_bytes", "max_redirects"),
+}
 
 
 def run(args: argparse.Namespace) -> int:

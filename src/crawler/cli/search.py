@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from crawler.cli import warn
-from crawler.cli.arguments import Argument, positional, shared_options
+from crawler.cli.arguments import CRAWL_FLAGS, START
 from crawler.cli.indexing import (
     built_index,
     crawl_into,
@@ -20,7 +20,7 @@ from crawler.cli.indexing import (
 from crawler.errors import CrawlError
 from crawler.index import Hit, Hits, Index
 from crawler.index.search.query import parse_query
-from crawler.options import DEFAULTS, FLAGS, Flag
+from crawler.options import DEFAULTS, Flag
 from crawler.printable import printable
 from crawler.store import Store
 from crawler.urls import without_password
@@ -29,31 +29,23 @@ _PROMPT = "search> "
 _QUIT = "-1"
 _HITS_ON_SCREEN = 10
 _PAGES_ANYWHERE = 100
-_CAP_HELP = (
-    f"{FLAGS['max_pages'].help} (default: {DEFAULTS.max_pages}; {_PAGES_ANYWHERE} with --prefix '')"
-)
+_CAP_NOTE = f" (default: {DEFAULTS.max_pages}; {_PAGES_ANYWHERE} with --prefix '')"
 
 USAGE = "%(prog)s (START | --store FILE) [--query TEXT] [options]"
-ARGUMENTS = [
-    positional("start", "a URL or local path; without it, search --store", optional=True),
-    Argument("query", Flag("answer this one query, and read no others", "TEXT")),
-    Argument("ignore", Flag("a file of words that count for nothing", "FILE")),
-    Argument("partial", Flag("match every word that starts with a query word"), False),
-    Argument(
-        "rank",
-        Flag("by relevance, or by the count of exact matches", choices=["bm25", "count"]),
-        "bm25",
+ARGUMENTS = {
+    "start": START._replace(help="a URL or local path; without it, search --store", bare=""),
+    "query": Flag("answer this one query, and read no others", "TEXT"),
+    "ignore": Flag("a file of words that count for nothing", "FILE"),
+    "partial": Flag("match every word that starts with a query word", default=False),
+    "rank": Flag("by relevance, or by exact matches", choices=["bm25", "count"], default="bm25"),
+    "limit": Flag(
+        f"list the best N pages (default: all; {_HITS_ON_SCREEN} on a terminal)", "N", int
     ),
-    Argument(
-        "limit",
-        Flag(
-            f"list the best N pages (default: {_HITS_ON_SCREEN} on a terminal, else all)", "N", int
-        ),
-    ),
-    Argument("format", Flag("jsonl gives one object a hit", choices=["text", "jsonl"]), "text"),
-    encoding_option("the ignore file and piped queries"),
-    *shared_options(max_pages=Argument("max_pages", FLAGS["max_pages"]._replace(help=_CAP_HELP))),
-]
+    "format": Flag("jsonl gives one object a hit", choices=["text", "jsonl"], default="text"),
+    "encoding": encoding_option("the ignore file and piped queries"),
+    **CRAWL_FLAGS,
+    "max_pages": Flag(CRAWL_FLAGS["max_pages"].help + _CAP_NOTE, "N", int),
+}
 
 
 def run(args: argparse.Namespace) -> int:

@@ -8,24 +8,21 @@ import argparse
 from importlib.util import find_spec
 
 from crawler.cli import warn
-from crawler.cli.arguments import Argument, crawl_options, option, shared_options
+from crawler.cli.arguments import CRAWL_FLAGS, crawl_options, flags_for
 from crawler.errors import CrawlError
 from crawler.options import Flag
 
 USUAL_PORT = 8642
 PAGE_LIMIT = 5000
 
-ARGUMENTS = [
-    Argument(
-        "port", Flag(f"0 is any free port (default: {USUAL_PORT}, if it is free)", "PORT", int)
-    ),
-    Argument("browser", Flag("open the page; --no-browser only prints its address"), True),
-    option("external"),
-    *shared_options(
-        max_pages=PAGE_LIMIT,
-        fresh=Argument("fresh", Flag("begin with an empty form; the saved crawl stays"), False),
-    ),
-]
+ARGUMENTS = {
+    "port": Flag(f"0 is any free port (default: {USUAL_PORT}, if it is free)", "PORT", int),
+    "browser": Flag("open the page; --no-browser only prints its address", default=True),
+    **flags_for("external"),
+    **CRAWL_FLAGS,
+    "max_pages": CRAWL_FLAGS["max_pages"]._replace(default=PAGE_LIMIT),
+    "fresh": Flag("begin with an empty form; the saved crawl stays", default=False),
+}
 
 
 def run(args: argparse.Namespace) -> int:

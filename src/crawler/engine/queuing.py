@@ -6,7 +6,7 @@ from itertools import filterfalse
 from crawler.engine.frontier import Frontier
 from crawler.store.journal import Journal
 from crawler.tasks import MANIFEST, PAGE, SITEMAP, Fetched, Links, Task
-from crawler.urls import all_storable, key_form, storable
+from crawler.urls import key_form, storable
 from urlcore import Link, Page, VisitedSet
 
 #: A `link` with one of these `rel`s names a service for other programs. No browser asks for it.
@@ -66,7 +66,7 @@ class LinkQueuer:
 
     def _take_in(self, visit: int, page: str, links: Links) -> list[str]:
         """Write down the links of one body, and give those that no earlier body had."""
-        urls = all_storable(links.urls)
+        urls = list(map(storable, links.urls))
         new = list(filter(self.seen.add, urls))
         if self._journal.keeps_links:
             if urls != links.urls:  # What was taken out of a URL must not stay behind in its href.

@@ -159,7 +159,7 @@ class Index:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         """One snapshot, which includes the changes that the writer has yet to flush."""
-        with self.store.decoding() as db:
+        with self.store.reading() as db:
             self._writer.flush()
             yield db
 

@@ -88,16 +88,10 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Read from one snapshot, even while a crawl writes."""
+        """Read from one snapshot, even while a crawl writes. Garbage in a row is a `StoreError`."""
         with self._begin("BEGIN"):
-            yield self.db
-
-    @contextmanager
-    def decoding(self) -> Iterator[sqlite3.Connection]:
-        """Like `reading`, for code that takes the rows apart. Garbage in one is a `StoreError`."""
-        with self.reading() as db:
             try:
-                yield db
+                yield self.db
             except _SIGNS_OF_GARBAGE as error:
                 if self.path is None:
                     raise

@@ -44,7 +44,7 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
         LEFT JOIN crawl_visits AS target
             ON target.id = (SELECT max(id) FROM crawl_visits WHERE key = link.key)
         ORDER BY link.visit, link.position"""
-    with store.decoding() as db:
+    with store.reading() as db:
         rows = _rows(db, query, contains, limit=limit, offset=offset)
         if len(rows) != limit:
             skip = offset - _count(db, _WELL_FORMED, contains) if offset and not rows else 0
@@ -57,7 +57,7 @@ def links(store: Store, contains: str = "", offset: int = 0, limit: int = 100) -
 
 
 def count_links(store: Store, contains: str = "") -> int:
-    with store.decoding() as db:
+    with store.reading() as db:
         return _count(db, _WELL_FORMED, contains) + _count(db, _MALFORMED, contains)
 
 

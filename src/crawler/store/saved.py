@@ -25,7 +25,7 @@ _LATEST = "id = (SELECT max(id) FROM crawl_visits AS later WHERE key = crawl_vis
 @contextmanager
 def saved_crawl(store: Store) -> Iterator["SavedCrawl | None"]:
     """One snapshot of the store's crawl, or None if it holds none."""
-    with store.decoding() as db:
+    with store.reading() as db:
         state = read_state(db)
         yield None if state is None else SavedCrawl(db, state)
 
