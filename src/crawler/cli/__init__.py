@@ -7,7 +7,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -16,6 +16,7 @@ from crawler.cli.arguments import add_arguments
 from crawler.errors import CrawlError
 from crawler.options import Flag, flag_of
 from crawler.printable import printable
+from crawler.urls import without_password
 from urlcore import __version__, hide_password
 from urlcore.files.pipes import is_closed_pipe
 
@@ -68,6 +69,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 def warn(message: str) -> None:
     """Write one line to standard error, with passwords hidden and control codes spelled out."""
     print(printable(hide_password(message)), file=sys.stderr)
+
+
+def print_urls(urls: Iterable[str]) -> None:
+    """Write one on each line, with passwords hidden. A resolved URL has no control codes."""
+    if lines := "\n".join(map(without_password, urls)):
+        print(lines, flush=True)
 
 
 def warn_of(error: Exception) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from crawler.api import crawl
-from crawler.cli import warn
+from crawler.cli import print_urls, warn
 from crawler.cli.arguments import CRAWL_FLAGS, START, crawl_options, flags_for
 from crawler.cli.watch import watch
 from crawler.errors import CrawlError
@@ -44,12 +44,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_links(start: str, records: Iterable[Record]) -> None:
-    """A resolved URL is printable ASCII, so none needs escaping."""
     for number, record in enumerate(records):
-        lines = [] if number else [start]
-        lines += (link for link in record.links if link != start)
-        if lines:
-            print("\n".join(map(without_password, lines)), flush=True)
+        new = [link for link in record.links if link != start]
+        print_urls(new if number else [start, *new])
 
 
 def _print_records(records: Iterable[Record], fields: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 from typing import BinaryIO
 
+from crawler.cli import print_urls
 from crawler.cli.arguments import crawl_options, flags_for
 from crawler.engine.start import StartLoader
 from crawler.errors import CrawlError
@@ -17,7 +18,7 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.options import Flag, Options
 from crawler.policy.local_site import url_of_path
 from crawler.policy.start import Start, locate_existing
-from crawler.urls import WEB, directory, without_password
+from crawler.urls import WEB, directory
 from urlcore import InvalidURL, Link, LinkScanner, Page, canonicalize
 
 _EMPTY_HOST = re.compile(r"(?i)\A(https?:)?//(?=[/?#]|\Z)")
@@ -36,8 +37,7 @@ ARGUMENTS = {
 
 def run(args: argparse.Namespace) -> int:
     url, page = _load(args)
-    links: Iterable[str] = _classic_links(page.references, url) if args.classic else page.urls
-    sys.stdout.writelines(without_password(link) + "\n" for link in links)
+    print_urls(_classic_links(page.references, url) if args.classic else page.urls)
     return 0
 
 

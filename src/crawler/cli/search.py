@@ -23,7 +23,6 @@ from crawler.index.search.query import parse_query
 from crawler.options import DEFAULTS, Flag
 from crawler.printable import printable
 from crawler.store import Store
-from crawler.urls import without_password
 
 _PROMPT = "search> "
 _QUIT = "-1"
@@ -112,7 +111,7 @@ def _as_text(query: str, hits: Hits) -> Iterator[str]:
     yield f'{matching} "{printable(query)}"{shown}\n'
     for hit in hits:
         rating = f"{hit.rating:.2f}" if isinstance(hit.rating, float) else hit.rating
-        line = printable(f"{rating:>6}  {without_password(hit.location)}  {hit.title}")
+        line = printable(f"{rating:>6}  {hit.shown_location}  {hit.title}")
         yield line.rstrip() + "\n"
         yield f"{'':8}{_highlighted(hit)}\n"
     yield "\n"
@@ -127,8 +126,7 @@ def _highlighted(hit: Hit) -> str:
 
 def _as_jsonl(query: str, hits: Hits) -> Iterator[str]:
     for hit in hits:
-        url = without_password(hit.location)
-        row = {"query": query, "rating": hit.rating, "url": url, "title": hit.title}
+        row = {"query": query, "rating": hit.rating, "url": hit.shown_location, "title": hit.title}
         found = {"count": hit.count, "position": hit.position}
         shown = {"snippet": hit.snippet, "highlights": hit.highlights}
         yield json.dumps({**row, **found, **shown}) + "\n"

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from crawler.index.words import Span
+from crawler.urls import without_password
 
 #: A text, and the spans of it that match the query.
 Snippet = tuple[str, tuple[Span, ...]]
@@ -23,6 +24,11 @@ class Hit:
     position: int  # of the earliest one, from 1; 0 if only the title or a link matched
     rating: float  # what it was ranked by: the count, or the relevance
     _excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def shown_location(self) -> str:
+        """`location` with any password hidden, as that of a URL in its query."""
+        return without_password(self.location)
 
     @property
     def snippet(self) -> str:

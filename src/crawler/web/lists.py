@@ -108,14 +108,14 @@ def search() -> Json:
     foreign = view.foreign(hit.location for hit in hits)
     rows = [
         {
-            "url": hit.location,
+            "url": hit.shown_location,
             "title": tidy_title(hit.title),
             "snippet": [(without_overrides(text), lit) for text, lit in hit.snippet_parts()],
             "is_foreign": hit.location in foreign,
         }
         for hit in hits
     ]
-    return {**paging, "rows": rows, "labels": _labels(hit.location for hit in hits)}
+    return {**paging, "rows": rows, "labels": _labels(hit.shown_location for hit in hits)}
 
 
 @api.get("/search.<any(csv, json):kind>")
@@ -123,10 +123,10 @@ def download_hits(kind: str) -> Response:
     view = _shown()
     hits = view.search(_text("q"))
     columns = ["url", "title", "count", "snippet"]
-    rows = [[hit.location, hit.title, hit.count, hit.snippet] for hit in hits]
+    rows = [[hit.shown_location, hit.title, hit.count, hit.snippet] for hit in hits]
     if foreign := view.foreign(hit.location for hit in hits):
         columns.append("other_crawl")
-        rows = [[*row, row[0] in foreign] for row in rows]
+        rows = [[*row, hit.location in foreign] for row, hit in zip(rows, hits, strict=True)]
     return _download(kind, _table(kind, columns, rows))
 
 

@@ -94,11 +94,8 @@ class ServerState:
             self._forget_job()
             if not (self.saved and self.unsaved):
                 raise FormError("status", "there is no unsaved crawl")
-            both = self.unsaved.contents(), self.saved.contents()
-            revisions = [each and each.revision for each in both]
-            if revisions != [new, old]:
-                raise FormError("status", "nothing was saved: a crawl has changed since you looked")
-            self.saved.copy_from(self.unsaved)
+            self.unsaved.insist_on(new)
+            self.saved.copy_from(self.unsaved, old)
             self._shown, self.unsaved = self.saved, None
 
     def __enter__(self) -> Self:

@@ -21,6 +21,7 @@ from crawler.results import LinkRow, PageRow, Settings, Summary
 from crawler.store import Store
 from crawler.store.saved import saved_crawl
 from crawler.urls import WEB, key_form
+from crawler.web.messages import FormError
 from crawler.web.tree import Tree
 from urlcore import canonicalize
 
@@ -114,22 +115,29 @@ class StoreView:
         self._contents = found
         return found if found.texts or found.summary else None
 
-    def copy_from(self, other: "StoreView") -> None:
-        """Replace all that the store holds, in one transaction."""
+    def copy_from(self, other: "StoreView", revision: object) -> None:
+        """Replace all that the store holds, in one transaction, unless it is past `revision`."""
 
-        def give_up_if_locked(status: int, *_: int) -> None:
+        def after_page(status: int, remaining: int, total: int) -> None:
             if status == sqlite3.SQLITE_BUSY:  # Python would try again for ever.
                 raise sqlite3.OperationalError("another program is writing to it")
+            if remaining == total - 1:  # From its first page on, the copy holds the write lock.
+                self.insist_on(revision)
+                if settings and (settings.has_password or settings.has_credentials):
+                    target.make_private()
 
         with other.open() as source, self.open(create=True) as target:
             settings = results.settings(source)
-            if settings and (settings.has_password or settings.has_credentials):
-                target.make_private()
             try:
-                source.db.backup(target.db, progress=give_up_if_locked)
+                source.db.backup(target.db, pages=1, progress=after_page)
             except sqlite3.Error as error:
                 raise StoreError(f"cannot save to {self.path}: {error}; it is unchanged") from None
         self.id = other.id
+
+    def insist_on(self, revision: object) -> None:
+        """`revision` is the one that the user was shown before saving. It is None for no crawl."""
+        if revision != ((found := self.contents()) and found.revision):
+            raise FormError("status", "nothing was saved: a crawl has changed since you looked")
 
     def foreign(self, locations: Iterable[str]) -> set[str]:
         """Those of the index's documents that the store's crawl did not put there."""

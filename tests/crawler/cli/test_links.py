@@ -66,3 +66,9 @@ def test_a_page_that_cannot_be_had_is_status_2(serve, words, message):
     done = crawler("links", *(word.format(url=site.url) for word in words), input="")
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_the_target_of_a_refresh_is_printed_and_not_fetched(serve):
+    site = serve({"/": "<meta http-equiv=refresh content='0; url=next'><a href=next>Next</a>"})
+    assert crawler("links", site.url).stdout == f"{site.url}/next\n"
+    assert site.paths == ["/"]

@@ -153,3 +153,13 @@ def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(client, serve, name,
     cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
     assert any("=1+1" in cell for cell in cells)
     assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_a_hit_hides_a_password_in_its_query(client, serve):
+    site = serve({"/": anchors("a?next=https://bob:secret@example.org/")}, fallback="Starfish")
+    client.crawl(site.url)
+    assert client.urls("search", q="starfish") == [
+        f"{site.url}/a?next=https://bob:***@example.org/"
+    ]
+    for path in "search", "search.csv", "search.json":
+        assert "secret" not in str(client.get(path, q="starfish"))

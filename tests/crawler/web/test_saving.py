@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -191,3 +192,20 @@ def test_hits_from_another_crawl_are_marked(open_client, path, garden, other):
     for site in garden, other:
         check(site.url, store=path, fresh=True)
         assert marks() == [True] * 4
+
+
+def test_save_keeps_what_another_program_commits_as_the_copy_begins(
+    open_client, path, garden, monkeypatch
+):
+    class Overtaken(sqlite3.Connection):
+        def backup(self, *arguments, **keywords):
+            with Index(path) as index:
+                index.add("late", "A late arrival")
+            super().backup(*arguments, **keywords)
+
+    client = open_client(store=path)
+    client.crawl(f"{garden.url}/tools")
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Overtaken))
+    assert "has changed since you looked" in client.save()["message"]
+    with Index(path) as index:
+        assert ("late" in index, len(index)) == (True, 4)
