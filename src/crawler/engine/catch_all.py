@@ -15,14 +15,14 @@ from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import OK, SKIPPED, UNVERIFIED
 from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task, leaf_task
-from crawler.urls import WEB, key_form, origin, path_of_url
+from crawler.urls import WEB, after_origin, key_form, origin, path_of_url
 from urlcore import unquote
 
 #: One lower-case word, so that a page which quotes its own address cannot spell it another way.
 PROBE_NAME = "urlcorenosuchpage"
 
-#: A request id or a token, which differs in every answer.
-_LONG_ID = r"[0-9a-f][-0-9a-f]{15,}"
+#: What may differ in every answer: a request id, a token, or the time of day.
+_VARYING = r"[0-9a-f][-0-9a-f]{15,}|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
 _INDEX_FILE = r"/(?:index\.\w+)?$"
 #: The usual names of the catch-all page itself.
 _ERROR_PAGE = r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$"
@@ -151,9 +151,9 @@ class _Probe:
         return key.startswith(WEB) and not self._frontier.admission.refusal(as_link)
 
     def _learn_content(self, media_type: str, text: str) -> None:
-        site, directory = origin(self._directory), _plain(self._directory)
-        tops = sorted({directory, directory[len(site) - 1 :], directory[len(site) :]}, key=len)
-        address = f"(?:{'|'.join(map(re.escape, reversed(tops)))})?{PROBE_NAME}"
+        path = after_origin(self._directory)
+        tops = (re.escape(_plain(top)) for top in (self._directory, path, path[1:]))
+        address = f"(?:{'|'.join(tops)})?{PROBE_NAME}"
         self.media_type, self._pieces = media_type, re.split(address, _plain(text))
 
     def _has_same_content(self, task: Task, fetched: Fetched) -> bool:
@@ -215,7 +215,7 @@ def _why_no_answer(fetched: Fetched) -> str | None:
 
 
 def _plain(text: str) -> str:
-    return re.sub(_LONG_ID, "", unquote(text).lower())
+    return re.sub(_VARYING, "", unquote(text).lower())
 
 
 def _page(url: str) -> str:

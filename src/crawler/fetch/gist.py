@@ -45,7 +45,7 @@ def read_with_gist(
     title = fetched.page.title if fetched.page else ""
     gist = Gist(
         f"{title}\n{shown.strip()}",
-        is_blank=not (shown.strip() or links),
+        is_blank=not (links or any(map(str.isprintable, "".join(shown.split())))),
         asks_password=any((link.tag, link.href) == ("input", "password") for link in links),
     )
     return fetched._replace(gist=gist)

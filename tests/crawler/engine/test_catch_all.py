@@ -2,6 +2,7 @@
 
 import html
 import secrets
+from datetime import datetime
 from urllib.parse import quote, unquote
 
 import pytest
@@ -24,6 +25,7 @@ ANSWERS = {
     "a nonce": lambda path: (
         f"<script nonce={secrets.token_urlsafe()}></script>Id {secrets.token_hex()}"
     ),
+    "the time": lambda path: f"Nothing here at {datetime.now():%Y-%m-%dT%H:%M:%S.%f}Z",
     "nesting links": lambda path: anchors("a/", "b/"),
     "JSON": lambda path: Reply(body=f'{{"no": "{path}"}}', headers={"Content-Type": "text/json"}),
     "redirect home": lambda path: redirect("/d/"),
@@ -57,6 +59,12 @@ def test_a_url_with_the_same_answer_is_unverified_and_no_other(serve, kind):
     assert unverified(site, report) == MISSING
     assert (report.gaps, report.ok, report.broken) == ({reasons.CATCH_ALL: 4}, 3, [])
     assert sum(request.path == f"/d/{PROBE_NAME}" for request in site.requests) == 1
+
+
+def test_a_page_may_quote_its_whole_url(serve):
+    site = catch_all(serve, lambda path: f"No {site.url}{path} here")
+    site.routes["/d/"] = anchors("a", "/elsewhere")
+    assert unverified(site, check(f"{site.url}/d/")) == ["/d/a", "/elsewhere"]
 
 
 def test_a_link_that_names_the_catch_all_page_is_fine(serve):

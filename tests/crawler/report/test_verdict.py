@@ -100,6 +100,18 @@ def test_a_page_may_move_to_an_address_about_signing_on_or_pass_a_gate(serve):
     assert (report.complete, report.ok, report.unverified) == (True, 3, [])
 
 
+def test_a_visitor_who_comes_back_from_a_sign_on_page_with_a_ticket_was_let_in(serve):
+    routes = {"/": anchors("a"), "/a": redirect("/sso/start"), "/sso/start": redirect("/a?t=1")}
+    assert check(serve(routes, fallback="In").url).complete
+
+
+@pytest.mark.parametrize(("status", "is_gap"), [(301, False), (302, True)])
+def test_a_page_with_a_password_field_may_move_for_good(serve, status, is_gap):
+    routes = {"/": anchors("password"), "/password": redirect("/password/", status)}
+    gaps = check(serve({**routes, "/password/": BOX}).url).gaps
+    assert gaps == ({reasons.SIGN_ON: 1} if is_gap else {})
+
+
 def test_a_link_that_climbs_out_is_named_and_can_be_cleared(folder, tmp_path):
     root = folder({"index.html": anchors("../up.html")})
     (tmp_path / "up.html").write_text("Up")
@@ -129,6 +141,7 @@ def test_a_file_behind_a_symbolic_link_is_a_gap_if_it_may_hold_links(folder, nam
     ("page", "is_blank"),
     [
         ("", True),
+        ("<div id=root>&nbsp;&#8203;&shy;</div>", True),
         (
             "<title>App</title><link rel=icon href=a><div id=root>\n</div><script src=a></script>",
             True,
