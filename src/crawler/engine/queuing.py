@@ -37,7 +37,7 @@ class LinkQueuer:
         # Only assets include `link` elements.
         rels = set(" ".join(set(page.rels)).split()) if page and self._assets else set()
         links = self._links_of(page, rels, found.links) if page else found.links
-        new = self._take_in(visit, task.url, links)
+        new = self._record_links(visit, task.url, links)
         frontier = self._frontier
         if page:
             if self._scope.is_list:
@@ -64,7 +64,7 @@ class LinkQueuer:
         invalid = [(link.href, link.line) for link in page.invalid_links] + more.invalid
         return Links(own.urls + more.urls, own.hrefs + more.hrefs, own.lines + more.lines, invalid)
 
-    def _take_in(self, visit: int, page: str, links: Links) -> list[str]:
+    def _record_links(self, visit: int, page: str, links: Links) -> list[str]:
         """Write down the links of one body, and give those that no earlier body had."""
         urls = list(map(storable, links.urls))
         new = list(filter(self.seen.add, urls))

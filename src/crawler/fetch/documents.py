@@ -47,7 +47,7 @@ def read_document(
         if is_crawled:
             _ = page.urls  # Build them here, so that `TooManyLinks` fails only this URL.
             _add_styles(found, page)
-            _add_stray_refresh(found, page, hints.root)
+            _add_refresh_out_of_subpath(found, page, hints.root)
     elif kind == PLAIN_TEXT and options.text and is_crawled:
         page = _plain_page(task.url, joined(chunks), hints.content_type(kind))
     elif kind == SVG and options.assets and (is_crawled or hints.is_own):
@@ -98,7 +98,7 @@ def _add_styles(found: LinkCollector, page: Page) -> None:
         found.resolve(page, links, style.base)
 
 
-def _add_stray_refresh(found: LinkCollector, page: Page, root: str | None) -> None:
+def _add_refresh_out_of_subpath(found: LinkCollector, page: Page, root: str | None) -> None:
     """Add a refresh that leaves the site's subpath as a link, so that it can be reported."""
     if root and root.startswith(WEB) and page.refresh and page.refresh_href:
         url = page.refresh.url or ""

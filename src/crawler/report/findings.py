@@ -54,18 +54,18 @@ class Findings:
         saved, found = self._saved, self._found
         unnamed = self._unnamed_keys()
         ok = saved.count_ok(unnamed) - saved.settings.is_list  # A list is not one of its own URLs.
-        strays = []
+        leaving = []
         for visit in itertools.chain(saved.failures_and_redirects(), saved.skipped()):
             if visit.key in unnamed:
                 continue
-            if self._is_stray(visit):
-                strays.append((visit, self._places_of_key.setdefault(visit.key, [])))
+            if self._leaves_subpath(visit):
+                leaving.append((visit, self._places_of_key.setdefault(visit.key, [])))
             else:
                 self._judge(visit)
         self._judge_fragments()
         self._collect_places()
-        for visit, places in strays:
-            self._judge_stray(visit, places)
+        for visit, places in leaving:
+            self._judge_leaving(visit, places)
         self._judge_invalid()
         for task in saved.entries(after=saved.state.done):
             found[SKIPPED].append(Finding(task.url, self._verdict.why_waiting))
@@ -155,13 +155,13 @@ class Findings:
             if not places and visit.referrer is not None:  # The target of a slow refresh, say.
                 places.append(Referrer(visit.referrer, visit.url, 0))
 
-    def _is_stray(self, visit: Visit) -> bool:
+    def _leaves_subpath(self, visit: Visit) -> bool:
         """Whether a link leaves a deployed folder, but stays on its host."""
         if not (self._folder and visit.key.startswith(origin(self._root))):
             return False
         return visit.reason == reasons.OUTSIDE_PREFIX and not self._folder.holds(visit.key)
 
-    def _judge_stray(self, visit: Visit, places: list[Referrer]) -> None:
+    def _judge_leaving(self, visit: Visit, places: list[Referrer]) -> None:
         """A link that names its host means another site there. A relative one is a mistake."""
         if relative := [place for place in places if not _NAMES_A_HOST.match(place.href)]:
             reason = f"outside the site; the link may lack the subpath {after_origin(self._root)}"

@@ -13,19 +13,16 @@ import urllib3
 
 from crawler import reasons
 from crawler.fetch.body import read_body
-from crawler.fetch.documents import Hints
-from crawler.fetch.http import codings, failures, headers, proxies, sessions, transport
+from crawler.fetch.http import codings, proxies, responses, sessions, transport
 from crawler.fetch.http.addresses import HostResolver
 from crawler.fetch.http.certificates import Authorities
 from crawler.fetch.http.identity import Identity
 from crawler.fetch.http.transport import Attempt
 from crawler.options import Options
 from crawler.policy.start import Start
-from crawler.records import BROKEN, SKIPPED, UNVERIFIED
-from crawler.tasks import Fetched, Redirect, Task
+from crawler.records import SKIPPED
+from crawler.tasks import Fetched, Task
 from crawler.urls import origin
-
-_REDIRECTS = (301, 302, 303, 307, 308)
 
 #: Passes a body's chunks on, and may hold them back.
 Meter = Callable[[Iterator[bytes]], Iterator[bytes]]
@@ -61,18 +58,20 @@ class Client:
     def _get(self, task: Task, attempt: Attempt, meter: Meter) -> Fetched:
         site, session = origin(task.url), self._options.session
         host, port, proxy = self._route(site)
-        is_ours = not (session and sessions.sends_for_itself(session, task.url))
-        addresses = self._resolver.look_up(host, port, must_exist=is_ours and proxy is None)
+        uses_our_adapter = not (session and sessions.sends_for_itself(session, task.url))
+        addresses = self._resolver.look_up(
+            host, port, must_exist=uses_our_adapter and proxy is None
+        )
         if addresses.any_private and site != self._start_origin:
             self.private_origins.add(site)
             if task.public_only:
                 return Fetched(None, SKIPPED, reasons.PRIVATE_ADDRESS)
         if proxy:
             attempt.proxy = proxy
-            proxy.check(site, is_ours)
-        if not is_ours and site.startswith("https:"):
+            proxy.check(site, uses_our_adapter)
+        if not uses_our_adapter and site.startswith("https:"):
             self._authorities.context()  # The session would blame the link for a bad CA file.
-        response = self._send(task.url, self._stand_in if is_ours else session, attempt)
+        response = self._send(task.url, self._stand_in if uses_our_adapter else session, attempt)
         try:
             fetched = self._read(task, response, attempt, meter)
             transport.take_small_body(response)
@@ -85,12 +84,12 @@ class Client:
     def _send(
         self, url: str, sender: requests.Session | None, attempt: Attempt
     ) -> requests.Response:
-        session, is_home = self._options.session, self._credentials.go_to(url)
+        session, is_signed_in = self._options.session, self._credentials.go_to(url)
         settings: dict[str, Any] = {
             "stream": True,
             "timeout": attempt.seconds_left(),
             "verify": self._authorities.verify,
-            "cert": session.cert if session and is_home else None,
+            "cert": session.cert if session and is_signed_in else None,
             "proxies": {},
         }
         if attempt.proxy:  # With only "all", a session would prefer its own spelling of the proxy.
@@ -98,7 +97,7 @@ class Client:
         try:
             if session is None or sender is None:
                 response = self._adapter.send(self.identity.request(url), **settings)
-            elif is_home:
+            elif is_signed_in:
                 settings |= self.identity.session_arguments(session, url)
                 response = sender.get(settings.pop("url"), allow_redirects=False, **settings)
             else:  # `get` would add the session's credentials.
@@ -115,25 +114,12 @@ class Client:
     def _read(
         self, task: Task, response: requests.Response, attempt: Attempt, meter: Meter
     ) -> Fetched:
-        status, values = response.status_code, partial(headers.values_of, response)
         kept = response.headers if self._options.body else None
-        if status in _REDIRECTS:
-            location = headers.location(values("Location"), task.url)
-            if location is None:
-                return Fetched(status, BROKEN, f"{status} with no valid Location", headers=kept)
-            detail = Redirect(bool(values("Set-Cookie")), attempt.began)
-            return Fetched(status, detail=detail, location=location, headers=kept)
-        media_type, charset = headers.content_type(values("Content-Type"))
-        if status == 202 and values("X-Amzn-Waf-Action"):  # Other firewalls answer 403 or 503.
-            head = Fetched(status, UNVERIFIED, reasons.CHALLENGE)
-        elif 200 <= status < 300:
-            noindex = headers.says_noindex(values("X-Robots-Tag"), self.identity.product)
-            head = Fetched(status, media_type=media_type, noindex=noindex)
-        else:
-            head = failures.failed_status(status, next(iter(values("Retry-After")), None))
-        refresh = next(map(headers.escape_bytes, values("Refresh")), None)
+        if response.status_code in responses.REDIRECTS:
+            return responses.read_redirect(response, task.url, attempt.began)._replace(headers=kept)
+        is_own = origin(task.url) in self._own_origins
+        head, hints = responses.read_head(response, self.identity.product, is_own)
         chunks = meter(codings.decoded_body(response, attempt, self._options.max_bytes))
-        hints = Hints(origin(task.url) in self._own_origins, charset, refresh)
         return read_body(task, head._replace(headers=kept), chunks, self._options, hints)
 
     def close(self) -> None:

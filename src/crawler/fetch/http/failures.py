@@ -1,4 +1,4 @@
-"""What each status and each exception says about a link.
+"""What each exception says about a link.
 
 A reason never quotes an exception's message, which may hold a header or a proxy's password.
 """
@@ -6,9 +6,7 @@ A reason never quotes an exception's message, which may hold a header or a proxy
 import http.client
 import socket
 import ssl
-import time
 from collections.abc import Iterator
-from email.utils import mktime_tz, parsedate_tz
 from functools import partial
 
 import requests
@@ -18,21 +16,6 @@ from crawler import reasons
 from crawler.fetch.chunks import WRONG_CODING
 from crawler.records import BROKEN, UNVERIFIED
 from crawler.tasks import Fetched, Transient
-
-#: The host wants fewer requests.
-BUSY = (429, 503)
-#: A gateway could not reach the server. 520 to 524 are Cloudflare's forms of this.
-_GATEWAY = (502, 504, *range(520, 525))
-#: These say nothing of whether the page exists.
-_INCONCLUSIVE = (401, 402, 403, 405, 406, 407, 408, 425, 451, *BUSY, *_GATEWAY)
-_TRANSIENT = (408, 425, 500, *BUSY, *_GATEWAY)
-
-
-def failed_status(status: int, retry_after: str | None) -> Fetched:
-    outcome = UNVERIFIED if status in _INCONCLUSIVE or not 200 <= status < 600 else BROKEN
-    reason = f"{status} {http.client.responses.get(status, 'from the server')}"
-    detail = Transient(_seconds(retry_after)) if status in _TRANSIENT else None
-    return Fetched(status, outcome, reason, detail)
 
 
 def failed_request(error: Exception) -> Fetched:
@@ -75,14 +58,3 @@ def causes_of(error: BaseException | None) -> Iterator[BaseException]:
         # urllib3 wraps some causes as an argument, without raising from them.
         wrapped = (value for value in error.args if isinstance(value, BaseException))
         error = error.__cause__ or next(wrapped, None) or error.__context__
-
-
-def _seconds(retry_after: str | None) -> float | None:
-    """`Retry-After` is a number of seconds or a date."""
-    if retry_after is None:
-        return None
-    try:
-        date = parsedate_tz(retry_after)
-        return max(0.0, mktime_tz(date) - time.time() if date else float(retry_after))
-    except (ValueError, OverflowError):
-        return None

@@ -61,18 +61,3 @@ def escape_bytes(value: str) -> str:
 def as_header_text(text: str) -> str:
     """Headers go out as Latin-1, so this puts the text's UTF-8 on the wire."""
     return text.encode(errors="surrogateescape").decode("latin-1")
-
-
-def says_noindex(values: list[str], product: str) -> bool:
-    """Read `X-Robots-Tag`. After `otherbot:`, the rest of that header is for that crawler alone."""
-    for value in values:
-        is_for_us = True
-        for part in list_items([value]):
-            name, colon, directive = (text.strip() for text in part.rpartition(":"))
-            if "max-" in name or ":" in name or name == "unavailable_after":
-                continue  # A directive with a value.
-            if colon:
-                is_for_us = name == product.lower()
-            if is_for_us and directive in ("noindex", "none"):
-                return True
-    return False

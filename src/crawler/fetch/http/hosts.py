@@ -15,7 +15,7 @@ MAX_PAUSE = 60
 #: A longer one may be meant for one URL only, so the next is tried after this pause.
 PROBE_PAUSE = 10
 #: A host is given up once it has asked for this many seconds of pauses in a row.
-PATIENCE = 120
+MAX_TOTAL_PAUSE = 120
 #: Another site is given up after this many timeouts in a row: fewer if it has never answered.
 TIMEOUTS_OF_A_SILENT_HOST = 4
 TIMEOUTS_OF_A_LIVE_HOST = 16
@@ -96,7 +96,7 @@ class Host:
             self._paused_for += min(seconds, MAX_PAUSE)
         self.ready_at = max(self.ready_at, now + (seconds if seconds <= MAX_PAUSE else PROBE_PAUSE))
         self._allowance = ANSWERS_PER_STEP
-        if self._paused_for > PATIENCE and self._given_up is None:
+        if self._paused_for > MAX_TOTAL_PAUSE and self._given_up is None:
             self._given_up = Fetched(None, UNVERIFIED, f"the host keeps answering {reason}")
 
     def count_timeouts(self, fetched: Fetched) -> None:

@@ -25,7 +25,7 @@ _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
 
 
-class _Persona(NamedTuple):
+class _Sender(NamedTuple):
     headers: CaseInsensitiveDict[Any]
     cookies: Jar | OtherSites
     auth: Any = None
@@ -46,19 +46,19 @@ class Identity:
         self.jar = Jar(cookies)
         # A session keeps its own headers, which its owner may change while the crawl runs.
         ours = {n: v for n, v in headers.items() if not session or session.headers.get(n) != v}
-        self._at_home = _Persona(CaseInsensitiveDict(ours), self.jar, _basic_auth(start.userinfo))
+        self._signed_in = _Sender(CaseInsensitiveDict(ours), self.jar, _basic_auth(start.userinfo))
         plain = {name: value for name, value in headers.items() if name.lower() in PLAIN_HEADERS}
-        self._away = _Persona(CaseInsensitiveDict(plain), OtherSites())
+        self._anonymous = _Sender(CaseInsensitiveDict(plain), OtherSites())
 
     def request(self, url: str) -> requests.PreparedRequest:
         """A GET for exactly this URL; `Request.prepare` would requote it."""
-        persona, request = self._persona(url), requests.PreparedRequest()
+        sender, request = self._sender(url), requests.PreparedRequest()
         request.method, request.url = "GET", _STRAY_PERCENT.sub("%25", url)
-        request.headers = persona.headers.copy()
-        if cookies := persona.cookies.header(request.url, request.headers.get("Cookie")):
+        request.headers = sender.headers.copy()
+        if cookies := sender.cookies.header(request.url, request.headers.get("Cookie")):
             request.headers["Cookie"] = cookies
-        if persona.auth:
-            request.prepare_auth(persona.auth)
+        if sender.auth:
+            request.prepare_auth(sender.auth)
         if self._session:
             request.prepare_cookies({})  # A session expects a jar on each request.
             request.prepare_hooks(response_hooks(self._session))
@@ -66,7 +66,7 @@ class Identity:
 
     def session_arguments(self, session: requests.Session, url: str) -> dict[str, Any]:
         """What the caller's session needs to make a request for the start's origin."""
-        url, headers = _STRAY_PERCENT.sub("%25", url), self._at_home.headers.copy()
+        url, headers = _STRAY_PERCENT.sub("%25", url), self._signed_in.headers.copy()
         # A session that sees a `Cookie` header sends nothing from its jar.
         if given := headers.get("Cookie") or session.headers.get("Cookie"):
             headers["Cookie"] = self.jar.header(url, str(given))
@@ -74,15 +74,15 @@ class Identity:
             "url": url,
             "headers": headers,
             # With no auth at all, a session would look for one in `.netrc`.
-            "auth": self._at_home.auth or session.auth or (lambda request: request),
+            "auth": self._signed_in.auth or session.auth or (lambda request: request),
             "hooks": response_hooks(session),
         }
 
     def keep_cookies(self, url: str, response: requests.Response) -> None:
-        self._persona(url).cookies.keep(response)
+        self._sender(url).cookies.keep(response)
 
-    def _persona(self, url: str) -> _Persona:
-        return self._at_home if self._credentials.go_to(url) else self._away
+    def _sender(self, url: str) -> _Sender:
+        return self._signed_in if self._credentials.go_to(url) else self._anonymous
 
 
 def _headers(options: Options) -> CaseInsensitiveDict[Any]:

@@ -17,9 +17,9 @@ from crawler import reasons
 from crawler.errors import CrawlError
 from crawler.fetch.body import memory_held
 from crawler.fetch.http.client import Client
-from crawler.fetch.http.failures import BUSY
 from crawler.fetch.http.hosts import MAX_PAUSE, Host, PendingRequest
 from crawler.fetch.http.memory import MemoryBound
+from crawler.fetch.http.responses import BUSY
 from crawler.fetch.http.robots import Robots, fetch_robots
 from crawler.fetch.http.transport import Attempt
 from crawler.fetch.http.workers import Workers
@@ -37,7 +37,7 @@ BUSY_SECONDS = 0.5
 HELD_RESULTS = 20_000
 HELD_BYTES = 64 * 2**20
 #: Once either limit is reached, only the next few requests in the queue may start.
-NEAR = 8
+NEXT_FEW = 8
 _TICK = 0.05
 
 
@@ -56,10 +56,10 @@ class Scheduler:
         self._workers = Workers(self._fetch, options.timeout)
         self._pending: dict[tuple[str, str], PendingRequest] = {}
         self._hosts: dict[str, Host] = {}
-        # A heap of hosts by the order of their first request. `_listed` has each host's current
-        # order, and a heap entry with another order is stale.
+        # A heap of hosts by the order of their first request. An entry is stale if its order is not
+        # the one in `_first_orders`.
         self._ready: list[tuple[int, int, Host]] = []
-        self._listed: dict[Host, int] = {}
+        self._first_orders: dict[Host, int] = {}
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._orders = count()
         #: The order of the request that the crawl has got to.
@@ -95,7 +95,7 @@ class Scheduler:
         self._collect(0)
         while request.result is None:
             pause = self._dispatch(request)
-            self._memory.exempt(self._in_the_way(request) or request)
+            self._memory.exempt(self._blocker(request) or request)
             if request.result is None:
                 while_waiting()
                 self._collect(pause)
@@ -130,16 +130,16 @@ class Scheduler:
 
     def _enqueue(self, request: PendingRequest) -> None:
         request.host.enqueue(request)
-        self._list(request.host)
+        self._mark_ready(request.host)
 
-    def _list(self, host: Host) -> None:
+    def _mark_ready(self, host: Host) -> None:
         """Have `_dispatch` look at a host, after a change that may let a request start."""
         first = host.first()
-        if first and (host not in self._listed or first.order < self._listed[host]):
-            self._listed[host] = first.order
+        if first and (host not in self._first_orders or first.order < self._first_orders[host]):
+            self._first_orders[host] = first.order
             heappush(self._ready, (first.order, id(host), host))
 
-    def _at(self, when: float, action: Callable[[], None]) -> None:
+    def _set_timer(self, when: float, action: Callable[[], None]) -> None:
         heappush(self._timers, (when, id(action), action))
 
     def _dispatch(self, awaited: PendingRequest) -> float:
@@ -148,20 +148,20 @@ class Scheduler:
         while self._timers and self._timers[0][0] <= now:
             heappop(self._timers)[2]()
         if awaited.is_queued and self._has_free_worker():
-            self._listed.pop(awaited.host, None)
+            self._first_orders.pop(awaited.host, None)
             self._advance(awaited, now)
         while self._ready and self._has_free_worker():
             is_full = self._held >= HELD_RESULTS or self._memory.is_full
-            if is_full and self._ready[0][0] > self._turn + NEAR:
+            if is_full and self._ready[0][0] > self._turn + NEXT_FEW:
                 break
             order, _, host = heappop(self._ready)
-            if self._listed.get(host) == order:
-                del self._listed[host]
+            if self._first_orders.get(host) == order:
+                del self._first_orders[host]
                 if request := host.first():
                     self._advance(request, now)
         return min(_TICK, self._timers[0][0] - now) if self._timers else _TICK
 
-    def _in_the_way(self, awaited: PendingRequest) -> PendingRequest | None:
+    def _blocker(self, awaited: PendingRequest) -> PendingRequest | None:
         """A running request that must end before the awaited one can start."""
         host = awaited.host
         if not awaited.is_queued or (host.has_room() and self._has_free_worker()):
@@ -173,7 +173,7 @@ class Scheduler:
         return len(self._workers.running) < self._options.workers
 
     def _advance(self, request: PendingRequest, now: float) -> None:
-        """Refuse or start a request. A host that must wait is listed again when it is ready."""
+        """Refuse or start a request. A host that must wait comes up again when it is ready."""
         host = request.host
         if not host.has_room():
             return
@@ -183,7 +183,7 @@ class Scheduler:
             return
         else:
             self._start(host.robots_request or self._robots_before(request) or request)
-        self._list(host)
+        self._mark_ready(host)
 
     def _robots_before(self, request: PendingRequest) -> PendingRequest | None:
         host = request.host
@@ -217,15 +217,15 @@ class Scheduler:
                 host.count_timeouts(fetched)
             if self._may_retry(request, fetched) and wait <= MAX_PAUSE:
                 self._memory.resize(request, 0)
-                self._at(now if is_busy else now + wait, partial(self._enqueue, request))
+                self._set_timer(now if is_busy else now + wait, partial(self._enqueue, request))
             elif request is host.robots_request:
                 self._learn_robots(request, fetched)
             else:
                 self._end(request, fetched)
             host.rest(now)
-            self._list(host)
+            self._mark_ready(host)
             if host.ready_at > now:
-                self._at(host.ready_at, partial(self._list, host))
+                self._set_timer(host.ready_at, partial(self._mark_ready, host))
 
     def _may_retry(self, request: PendingRequest, fetched: Fetched) -> bool:
         is_accepted = request.task.kind != ROBOTS and fetched.status in self._options.accept

@@ -3,8 +3,9 @@
 import pytest
 
 from crawler import crawl
-from crawler.fetch.http.headers import content_type, says_noindex
+from crawler.fetch.http.headers import content_type
 from crawler.fetch.http.response_head import MAX_HEAD_BYTES
+from crawler.fetch.http.responses import says_noindex
 from tests.crawler.server import Raw, anchors
 
 MOVED = b"HTTP/1.1 302 Found\r\n"

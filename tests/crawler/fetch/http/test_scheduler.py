@@ -7,7 +7,7 @@ import pytest
 
 from crawler import check, crawl
 from crawler.fetch.http import hosts, scheduler
-from crawler.fetch.http.failures import failed_status
+from crawler.fetch.http.responses import failed_status
 from tests.crawler.server import Raw, Reply, anchors, redirect
 
 
