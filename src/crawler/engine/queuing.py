@@ -47,8 +47,8 @@ class LinkQueuer:
                 frontier.offer([storable(found.refresh.url)], template)
             if "manifest" in rels and new:
                 frontier.offer(_manifests(page), template._replace(kind=MANIFEST))
-        if self._scope.start.credentials:
-            # All of its links, and not just the new: an earlier page may have marked one nofollow.
+        if self._scope.start.credentials or self._scope.is_list:
+            # All of its links, and not just the new: an earlier page's may not have been followed.
             followed, withheld = self._split_off_nofollow(page.links if page else [])
             frontier.offer(map(storable, followed + found.links.urls), template)
             frontier.withhold(map(storable, withheld), template)

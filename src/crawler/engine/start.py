@@ -109,9 +109,8 @@ class StartLoader:
         following = hop if is_new else self._redirects.again(task, fetched, hop)
         if following and (following.url in following.redirects or self._admits(following)):
             return following, ()
-        return None, () if fetched.page else (
-            f"it redirects to {key}, which the options leave out",
-        )
+        reason = f"it redirects to {key}, which the options leave out"
+        return None, () if fetched.page else (reason if following else reasons.REDIRECT_LOOP,)
 
     def _why_no_page(self, task: Task, fetched: Fetched) -> Fault:
         """Judge the end of the chain. On the way, a sign-on page may just have set a cookie."""

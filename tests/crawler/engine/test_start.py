@@ -130,3 +130,30 @@ def test_a_sitemap_as_the_start_is_named(serve):
     site = serve({"/map": Reply(body=sitemap("/a"), headers={"Content-Type": "text/xml"})})
     with pytest.raises(CrawlError, match="it is a sitemap or a feed; give the site as the start"):
         check(f"{site.url}/map")
+
+
+def refresh(target):
+    return f"<meta http-equiv=refresh content='0; url={target}'>"
+
+
+def test_a_start_may_refresh_by_way_of_a_redirect_to_a_page_that_it_links_to(serve):
+    routes = {"/": refresh("/new") + anchors("/new/"), "/new": redirect("/new/")}
+    site = serve({**routes, "/new/": anchors("gone")})
+    assert [each.url for each in check(site.url).broken] == [f"{site.url}/new/gone"]
+    assert site.paths == ["/", "/new", "/new/", "/new/gone"]
+
+
+def test_a_start_may_refresh_to_a_list_that_has_one_of_its_links(serve):
+    site = serve({"/": refresh("/urls") + anchors("/gone")})
+    site.routes["/urls"] = text(f"{site.url}/gone")
+    assert [each.url for each in check(site.url).broken] == [f"{site.url}/gone"]
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"), [("/", "a loop"), ("/drafts", "drafts, which the options leave out")]
+)
+def test_a_start_whose_redirects_reach_no_page_says_why(serve, target, cause):
+    site = serve({"/": refresh("/a"), "/a": redirect(target)})
+    with pytest.raises(CrawlError, match=cause):
+        check(site.url, exclude=["drafts"], sitemaps=[""])
+    assert site.paths == ["/", "/a"]
