@@ -8,6 +8,7 @@ import math
 import time
 from collections import Counter, deque
 from collections.abc import Generator, Iterator
+from itertools import starmap
 
 from crawler import reasons
 from crawler.engine import seeds
@@ -105,7 +106,7 @@ class Loop:
     def _begin(self) -> Iterator[Record]:
         """Record the start as the first entry of the queue."""
         self._halt_if_stopping()
-        answers = deque(loader := StartLoader(self._start, self._options, self.fetcher))
+        answers = list(loader := StartLoader(self._start, self._options, self.fetcher))
         self.journal.scope, self.error = loader.scope, loader.error
         self._set_up()
         self._frontier.begin_with([task for task, _ in answers])
@@ -114,16 +115,11 @@ class Loop:
             if "" in self._options.sitemaps:
                 is_public = answers[-1][1].is_public
                 seeds.queue_own_sitemaps(loader.scope, self._frontier, self.fetcher, is_public)
-        while answers:
-            record, hop = self._visit(*answers.popleft())
-            yield record
-        yield from self._fetch_chain(hop)
-        # A URL under the prefix may yet come from a sitemap, or be a file that nothing links to.
-        unlinked = filter(loader.scope.covers, seeds.folder_pages(self._start, self._options))
-        if not (
-            self.error or self._options.sitemaps or self.journal.has_met_prefix or any(unlinked)
-        ):
+        records, hops = zip(*starmap(self._visit, answers), strict=True)
+        if not (self.error or self.journal.has_met_prefix or hops[-1] or self._may_meet_prefix()):
             self.error = self._prefix_error()
+        yield from records
+        yield from self._fetch_chain(hops[-1])
         if not self.error:
             self.journal.checkpoint(1)
 
@@ -163,6 +159,11 @@ class Loop:
             self.error = CrawlError(cause)
         self.journal.finish(self.error is None)
         self.complete = not (waiting or self.error)
+
+    def _may_meet_prefix(self) -> bool:
+        """Whether a URL under it may come from a sitemap, or be a file that nothing links to."""
+        files = seeds.folder_pages(self._start, self._options)
+        return bool(self._options.sitemaps) or any(map(self.journal.scope.covers, files))
 
     def _prefix_error(self) -> CrawlError:
         prefix, start = self.journal.scope.prefix, self._start.url

@@ -205,3 +205,9 @@ def test_crawl_records_have_the_title_and_on_request_the_text(serve, tmp_path):
     assert rows(*stored, "--max-pages", 1) == whole[:1]
     assert rows(*stored) == whole
     assert "needs --format jsonl" in crawler("crawl", site.url, "--text").stderr
+
+
+def test_a_crawl_whose_prefix_covers_nothing_prints_no_links(serve):
+    done = crawler("crawl", serve({"/": anchors("a")}).url, "--prefix", "/typo/")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "covers neither" in done.stderr
