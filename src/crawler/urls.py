@@ -1,4 +1,4 @@
-"""The few things that the crawler asks of a canonical URL's text."""
+"""The forms of a URL: as it is sent, compared, stored and shown, and its pieces."""
 
 from typing import Any
 
@@ -61,12 +61,17 @@ def storable(url: str) -> str:
     if len(url) <= _LONGEST_DATA_KEPT and "@" not in url:
         return url
     if url.startswith("data:"):
-        return without_password(shortened(url, _LONGEST_DATA_KEPT))
+        return without_password(_shortened(url, _LONGEST_DATA_KEPT))
     if "@" in url:
         site = origin(url) if url.startswith(WEB) else url
         url = without_password(site) + url[len(site) :] if "@" in site else url
-    return shortened(url, _LONGEST_KEPT)
+    return _shortened(url, _LONGEST_KEPT)
 
 
-def shortened(text: str, length: int) -> str:
+def quotable(text: str, length: int = 2000) -> str:
+    """Text that was meant as a URL and may not be one. It is cut after its password is hidden."""
+    return _shortened(hide_password(text), length)
+
+
+def _shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}...({len(text)}-characters)"

@@ -11,7 +11,6 @@ from crawler import reasons
 from crawler.engine.frontier import Frontier
 from crawler.engine.redirects import destination
 from crawler.fetch.fetcher import Fetcher
-from crawler.policy.scope import Scope
 from crawler.policy.sign_on import leads_to_sign_on
 from crawler.records import OK, SKIPPED, UNVERIFIED
 from crawler.tasks import ANY_TYPE, LEAF, SITEMAP, Fetched, Task, leaf_task
@@ -31,11 +30,9 @@ _ERROR_PAGE = r"(?i)/(?:404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?$"
 class CatchAll:
     """A site has one probe. A list of URLs has one for each origin."""
 
-    def __init__(
-        self, scope: Scope, frontier: Frontier, fetcher: Fetcher, max_redirects: int
-    ) -> None:
-        self._scope = scope
-        self._new_probe = partial(_Probe, scope, frontier, fetcher, max_redirects)
+    def __init__(self, frontier: Frontier, fetcher: Fetcher, max_redirects: int) -> None:
+        self._scope = frontier.scope
+        self._new_probe = partial(_Probe, frontier, fetcher, max_redirects)
         self._probes: dict[str, _Probe] = {}
 
     def prepared(self, task: Task) -> Task:
@@ -66,32 +63,25 @@ class CatchAll:
                 return None
             site = origin(listed)
         if site not in self._probes:
-            directory = _directory(scope.prefix, site or origin(scope.home))
-            self._probes[site] = self._new_probe(directory, task.public_only)
+            url = _directory(scope.prefix, site or origin(scope.home)) + PROBE_NAME
+            probe = leaf_task(url, task.public_only)._replace(gist_of=ANY_TYPE)
+            self._probes[site] = self._new_probe(probe)
         return self._probes[site]
 
 
 class _Probe:
     def __init__(
-        self,
-        scope: Scope,
-        frontier: Frontier,
-        fetcher: Fetcher,
-        max_redirects: int,
-        directory: str,
-        public_only: bool,
+        self, frontier: Frontier, fetcher: Fetcher, max_redirects: int, task: Task
     ) -> None:
-        self._scope = scope
+        self._home = frontier.scope.home
         self._frontier = frontier
         self._fetch = fetcher.get_with_gist
         self._max_redirects = max_redirects
-        self._directory = directory
-        self._waiting: Task | None = None
-        if not frontier.admission.exclusions.match(directory + PROBE_NAME, naming=PROBE_NAME):
-            self._waiting = leaf_task(directory + PROBE_NAME, public_only)._replace(
-                gist_of=ANY_TYPE
-            )
-            fetcher.prefetch(self._waiting)
+        self._directory = task.key.removesuffix(PROBE_NAME)
+        is_turned_off = frontier.admission.exclusions.match(task.key, naming=PROBE_NAME)
+        self._waiting = None if is_turned_off else task
+        if self._waiting:
+            fetcher.prefetch(task)
         #: The probe and the reason, if it got no answer.
         self._failure: tuple[Task, str] | None = None
         #: The origins that the probe passed, and the URLs that it was redirected to.
@@ -114,7 +104,7 @@ class _Probe:
             if location := destination(task, fetched):
                 task = leaf_task(location, fetched.is_public)
                 landings = set() if PROBE_NAME in location else {*landings, task.key}
-                if task.key == self._scope.home or not self._may_ask_for(task):
+                if task.key == self._home or not self._may_ask_for(task):
                     break
             elif fetched.outcome == OK and fetched.gist:
                 self._learn_content(fetched.media_type, fetched.gist.text)
@@ -188,7 +178,7 @@ class _Probe:
         url = task.redirects[0] if task.redirects and "?" in task.key else task.key
         if _page(url) in map(_page, self._landings) or re.search(_ERROR_PAGE, _page(url)):
             return True
-        for top in self._scope.home, self._directory, origin(self._directory):
+        for top in self._home, self._directory, origin(self._directory):
             if url == top:
                 return True
             if _page(url) == _page(top) and top.startswith(WEB):

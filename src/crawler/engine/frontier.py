@@ -29,7 +29,7 @@ class Frontier:
         self._too_deep, self._nofollow = VisitedSet(), VisitedSet()
         self._no_longer_too_deep = VisitedSet()
         self._journal = journal
-        self._scope = journal.scope
+        self.scope = journal.scope
         self.admission = admission
         self._head: deque[Task] = deque()
         self._last_loaded = journal.done
@@ -99,7 +99,7 @@ class Frontier:
         An earlier page may yet link to the same URL. That link takes the prefetched answer, unless
         it spells the URL otherwise or falls beyond `max_pages`.
         """
-        if (folder := self._scope.start.folder) and folder.holds(hop.key):
+        if (folder := self.scope.start.folder) and folder.holds(hop.key):
             return None
         if hop.url != hop.key or 2 * self._journal.last_entry + _CAP_MARGIN > self._max_pages:
             return None
@@ -113,14 +113,14 @@ class Frontier:
         """A task for the URL, with the depth, referrer and so on of `template`."""
         kind = template.kind
         if kind not in (SITEMAP, MANIFEST):
-            kind = PAGE if self._scope.crawls(key) else LEAF
+            kind = PAGE if self.scope.crawls(key) else LEAF
         return Task(
             url, key, template.depth, template.referrer, kind, *template[5:]
         )  # Faster than `_replace`.
 
     def _admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""
-        folder = self._scope.start.folder
+        folder = self.scope.start.folder
         if folder and (file := folder.file_url(task.key)) != task.key:
             self._journal.add_visit(Visit(*task[:4], ALIAS, location=file))
             if not self.visited.add(file):
@@ -159,5 +159,5 @@ class Frontier:
             self._nofollow.add(key)
 
     def _forget_nofollow(self, key: str) -> None:
-        if self._scope.start.credentials and key in self._nofollow:
+        if self.scope.start.credentials and key in self._nofollow:
             self.left_out -= Counter([reasons.NOFOLLOW])

@@ -89,7 +89,7 @@ class Loop:
         admission = Admission(scope, options, self.exclusions)
         self._frontier = Frontier(journal, admission, self.left_out, options.max_pages)
         self._queuer = LinkQueuer(self._frontier, journal, options.assets)
-        self._catch_all = CatchAll(scope, self._frontier, self.fetcher, options.max_redirects)
+        self._catch_all = CatchAll(self._frontier, self.fetcher, options.max_redirects)
         self._login_forms = LoginForms(scope, admission, self.fetcher)
         # Stopping for an outage helps only a crawl that can resume.
         can_resume = journal.store.path is not None and not self._start.folder

@@ -6,8 +6,8 @@ import re
 from crawler.errors import CrawlError
 from crawler.policy.local_site import PAGE_ENDINGS
 from crawler.tasks import Links
-from crawler.urls import WEB
-from urlcore import InvalidURL, canonicalize, decode_text, hide_password
+from crawler.urls import WEB, quotable
+from urlcore import InvalidURL, canonicalize, decode_text
 
 MAX_BYTES = 64 * 2**20
 _FIRST_URL = re.compile(r"(?i)(?:#.*\s+)*+https?://\S+[ \t]*(?:[\r\n]|\Z)")
@@ -69,4 +69,4 @@ def _url(line: str, where: str) -> str:
             return canonicalize(line, normalize_escapes=False)
         except InvalidURL as error:
             fault = f"is not a valid URL: {error.reason}"
-    raise CrawlError(f"{where}: {hide_password(line)[:100]!r} {fault}")
+    raise CrawlError(f"{where}: {quotable(line, 100)!r} {fault}")

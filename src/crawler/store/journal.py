@@ -32,16 +32,13 @@ from crawler.store.tables import (
     pack_lines,
 )
 from crawler.tasks import Links, Task
-from crawler.urls import key_form, shortened
-from urlcore import hide_password
+from crawler.urls import key_form, quotable
 
 COMMIT_SECONDS = 1.0
 #: Texts and bodies are written early once this many bytes of them are waiting.
 _MOST_CONTENT_HELD = 16 * 2**20
 #: How many records a resumed crawl reads back at a time, if they have no text or body.
 _REPLAY_BATCH = 2000
-#: How much is kept of a link that does not parse.
-_INVALID_CHARACTERS = 2000
 #: sqlite3 is slow to bind None, so the visit of a skipped URL leaves its empty columns out.
 _SKIPS = """crawl_visits
     (id, url, key, depth, referrer, outcome, reason, redirects, media_type, noindex)"""
@@ -123,8 +120,7 @@ class Journal:
             self._rows["crawl_links"] += zip(repeat(visit), count(), new, key_form(new))
         for href, line in links.invalid:
             if href.lstrip()[:5].lower() != "data:":  # An oversized inline image is not a fault.
-                shown = shortened(hide_password(href), _INVALID_CHARACTERS)
-                self._rows["crawl_invalid"].append((page, shown, line))
+                self._rows["crawl_invalid"].append((page, quotable(href), line))
 
     def add_contents(self, visit: int, record: Record) -> None:
         """Keep the text, headers and body that a resumed crawl must give again. Never a cookie."""
