@@ -10,7 +10,7 @@ from crawler.urls import WEB, quotable
 from urlcore import InvalidURL, canonicalize, decode_text
 
 MAX_BYTES = 64 * 2**20
-_FIRST_URL = re.compile(r"(?i)(?:#.*\s+)*+https?://\S+[ \t]*(?:[\r\n]|\Z)")
+_FIRST_URL = re.compile(r"(?i)(?:#[^\r\n]*\s+)*+https?://\S+[ \t]*(?:[\r\n]|\Z)")
 
 
 def is_url_list(path: str, checking: bool = True) -> bool:

@@ -42,3 +42,9 @@ def test_a_bad_list_is_refused_with_the_cause(tmp_path, monkeypatch, content, me
     (tmp_path / "urls.txt").write_bytes(content)
     with pytest.raises(CrawlError, match=message):
         read_url_list(str(tmp_path / "urls.txt"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_crawl_knows_a_list_after_a_comment_with_any_line_ending(tmp_path, end):
+    (tmp_path / "urls.txt").write_bytes(f"# Old pages{end}https://example.com/{end}".encode())
+    assert is_url_list(str(tmp_path / "urls.txt"), checking=False)
