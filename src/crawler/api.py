@@ -115,7 +115,8 @@ class Crawl:
             if baseline:
                 report = baseline.apply(report, saved)
         yield report
-        self._loop.journal.mark_reported()
+        if saved.state.finished:
+            self._loop.journal.mark_reported()
 
     @property
     def scope(self) -> Scope:

@@ -114,9 +114,8 @@ class Frontier:
         kind = template.kind
         if kind not in (SITEMAP, MANIFEST):
             kind = PAGE if self.scope.crawls(key) else LEAF
-        return Task(
-            url, key, template.depth, template.referrer, kind, *template[5:]
-        )  # Faster than `_replace`.
+        # This is faster than `_replace`.
+        return Task(url, key, template.depth, template.referrer, kind, *template[5:])
 
     def _admit(self, task: Task) -> Task | None:
         """What to fetch for a URL that was just added to `visited`, if anything."""

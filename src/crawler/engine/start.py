@@ -19,11 +19,9 @@ from crawler.records import BROKEN, OK, UNVERIFIED
 from crawler.tasks import ANY_TYPE, SITEMAP, Document, Fetched, Task
 from crawler.urls import WEB, key_form, origin
 
-#: A reason, and then any advice and the option that it names. It is empty if all is well.
-Fault = tuple[str, ...]
-
 _SITEMAP_ENDINGS = (".xml", ".gz", ".rss", ".atom")
 _NO_TLS = ("the port may not speak TLS, so try http://",)
+#: The advice for each reason, and any option that it names.
 _ADVICE: dict[str | None, tuple[str, ...]] = {
     "401 Unauthorized": (Advice.SIGN_IN,),
     "TLS failed: WRONG_VERSION_NUMBER": _NO_TLS,
@@ -52,18 +50,13 @@ class StartLoader:
         hop: Task | None = self._first_task()
         while task := hop:
             self._fetcher.own_origins |= self.scope.own_origins()
-            fetched, hop = self._redirects.judge(task, self._load(task)), None
-            if fetched.outcome != OK:
-                fault: Fault = fetched.reason or "", *_ADVICE.get(fetched.reason, ())
-            elif fetched.location and not self._start.folder:  # A file cannot move the scope.
-                self._redirects.learn(task.url, fetched.status, fetched.location, task.redirects)
-                hop, fault = self._follow(task, fetched, hop_of(task, fetched, fetched.location))
-            else:
-                fault = self._why_no_page(task, fetched)
-            if fault:
-                self.error = self._error(task, *fault)
+            fetched = self._redirects.judge(task, self._load(task))
+            after = self._after(task, fetched)
+            hop = after if isinstance(after, Task) else None
+            if isinstance(after, CrawlError):
+                self.error = self._error(task, after)
                 outcome = BROKEN if fetched.outcome == BROKEN else UNVERIFIED
-                fetched = fetched.failed(outcome, fault[0])
+                fetched = fetched.failed(outcome, after.cause)
             yield task, fetched
 
     def _first_task(self) -> Task:
@@ -94,47 +87,62 @@ class StartLoader:
         reason = "it is plain text, and neither a web page nor a list of URLs"
         return fetched.failed(UNVERIFIED, reason)
 
-    def _follow(self, task: Task, fetched: Fetched, hop: Task) -> tuple[Task | None, Fault]:
-        """Within the start's site, a default prefix goes along with a redirect."""
-        if not (key := hop.key).startswith(WEB):
-            return None, (f"it redirects to {key}, which is not a web page",)
-        if is_same_site(key_form(self._start.url), key):
-            self.scope = scope_of(self._start, self._options, home=key)
-        if not self.scope.covers(key):
-            is_own = origin(key) in self.scope.own_origins()
-            where = "outside the prefix" if is_own else "on another site"
-            reason = f"it redirects to {key}, which is {where}"
-            return None, (reason, "start there, or widen {option}", "prefix")
-        is_new = key not in key_form(list(hop.redirects))
+    def _after(self, task: Task, fetched: Fetched) -> Task | CrawlError | None:
+        """The hop to fetch next, or why the start has failed, or None if it has loaded."""
+        if fetched.outcome != OK:
+            return CrawlError(fetched.reason or "", *_ADVICE.get(fetched.reason, ()))
+        # A refresh in a folder cannot move the scope, so the loop follows it like any other.
+        if fetched.location is None or self._start.folder:
+            return self._why_no_page(task, fetched)
+        self._redirects.learn(task.url, fetched.status, fetched.location, task.redirects)
+        hop = hop_of(task, fetched, fetched.location)
+        if error := self._move_scope(hop.key):
+            return error
+        is_new = hop.key not in key_form(list(hop.redirects))
         following = hop if is_new else self._redirects.again(task, fetched, hop)
         if following and (following.url in following.redirects or self._admits(following)):
-            return following, ()
-        reason = f"it redirects to {key}, which the options leave out"
-        return None, () if fetched.page else (reason if following else reasons.REDIRECT_LOOP,)
+            return following
+        if fetched.page:
+            return None  # A page that refreshes has been read, even if its target is not.
+        left_out = f"it redirects to {hop.key}, which the options leave out"
+        return CrawlError(left_out if following else reasons.REDIRECT_LOOP)
 
-    def _why_no_page(self, task: Task, fetched: Fetched) -> Fault:
+    def _move_scope(self, key: str) -> CrawlError | None:
+        """Within the start's site, a default prefix goes along with a redirect."""
+        if not key.startswith(WEB):
+            return CrawlError(f"it redirects to {key}, which is not a web page")
+        if is_same_site(key_form(self._start.url), key):
+            self.scope = scope_of(self._start, self._options, home=key)
+        if self.scope.covers(key):
+            return None
+        is_own = origin(key) in self.scope.own_origins()
+        where = "outside the prefix" if is_own else "on another site"
+        cause = f"it redirects to {key}, which is {where}"
+        return CrawlError(cause, "start there, or widen {option}", "prefix")
+
+    def _why_no_page(self, task: Task, fetched: Fetched) -> CrawlError | None:
         """Judge the end of the chain. On the way, a sign-on page may just have set a cookie."""
         start, asks_password = self._start, fetched.gist is not None and fetched.gist.asks_password
-        was_led = self.scope.checking and task.redirects
-        if was_led and is_sign_on_page(start.url, task.url, asks_password):
-            return "the start redirects to this sign-on page", "sign in, or start here"
+        may_be_sign_on = self.scope.checking and task.redirects
+        if may_be_sign_on and is_sign_on_page(start.url, task.url, asks_password):
+            return CrawlError("the start redirects to this sign-on page", "sign in, or start here")
         if fetched.page or fetched.media_type == PLAIN_TEXT:
-            return ()
+            return None
         if start.folder and start.folder.is_behind_link(task.key):
-            return reasons.SYMBOLIC_LINK, *_ADVICE[reasons.SYMBOLIC_LINK]
+            return CrawlError(reasons.SYMBOLIC_LINK, *_ADVICE[reasons.SYMBOLIC_LINK])
         may_be_xml = "xml" in fetched.media_type or task.key.endswith(_SITEMAP_ENDINGS)
         if may_be_xml and self._fetcher.get(task._replace(kind=SITEMAP)).document:
             advice = "give the site as the start, and this with {option}"
-            return "it is a sitemap or a feed", advice, "sitemaps"
-        return (f"it is not a web page but {fetched.media_type or 'something unknown'}",)
+            return CrawlError("it is a sitemap or a feed", advice, "sitemaps")
+        return CrawlError(f"it is not a web page but {fetched.media_type or 'something unknown'}")
 
     def _admits(self, task: Task) -> bool:
         return not Admission(self.scope, self._options, self._exclusions).refusal(task)
 
-    def _error(self, task: Task, reason: str, *advice: str) -> CrawlError:
+    def _error(self, task: Task, fault: CrawlError) -> CrawlError:
         folder = self._start.directory
         if not folder or task.url != self._start.url:
-            return CrawlError(f"cannot load {task.url}: {reason}", *advice)
+            return CrawlError(f"cannot load {task.url}: {fault.cause}", fault.advice, fault.option)
         if first_file(folder, PAGE_ENDINGS):
             return CrawlError(f"cannot load {folder}: it has no index.html", "name a page in it")
         if first_file(folder, MARKDOWN_ENDINGS):
