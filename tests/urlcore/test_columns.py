@@ -1,9 +1,7 @@
 """Columns: each library's kinds go in, and the same kinds come out."""
 
-import signal
 import subprocess
 import sys
-import threading
 import time
 
 import numpy
@@ -12,6 +10,7 @@ import polars
 import pyarrow
 import pytest
 
+from tests.interrupts import stopped_by_ctrl_c
 from tests.urlcore.columns import BINARY_TYPES, TEXT_TYPES, chunked, plain
 
 URLS = ["HTTP://A.example/./é", None, "http://b.example:81/x?q#f", "/a", "http://é.example"]
@@ -279,11 +278,8 @@ def test_ctrl_c_stops_a_call_that_would_take_minutes(core, threads):
     column = pyarrow.chunked_array([pyarrow.array(["/./" + "%41" * 600] * 8192)] * 4000)
     if not core.COMPILED:
         column = pyarrow.chunked_array([pyarrow.array(["/./a"] * 8192)] * 4000)
-    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):
-        timer.start()
+    with stopped_by_ctrl_c():
         core.fingerprint(column, threads=threads)
-    timer.join()
     used = time.process_time()
     time.sleep(0.3)
     assert time.process_time() - used < 0.15, "a thread is still at work"

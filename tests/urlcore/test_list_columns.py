@@ -1,10 +1,8 @@
 """Results that are lists, and columns that are cut into batches by bytes."""
 
 import random
-import signal
 import subprocess
 import sys
-import threading
 
 import numpy
 import pandas
@@ -13,6 +11,7 @@ import pyarrow as pa
 import pytest
 
 import urlcore
+from tests.interrupts import stopped_by_ctrl_c
 from tests.urlcore.columns import plain, plain_table
 
 URL = "https://example.org/a-path-that-is-long"
@@ -137,8 +136,5 @@ def test_the_items_may_pass_two_gibibytes(kind):
 @compiled_only
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_few_rows_that_would_take_minutes(threads):
-    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):
-        timer.start()
+    with stopped_by_ctrl_c():
         urlcore.find_urls(["w." * 4_000_000] * 8000, threads=threads)
-    timer.join()
