@@ -11,7 +11,8 @@ from crawler.errors import Advice, StoreError
 from crawler.options import DECIDING, DEFAULTS, STORED, Options
 from crawler.policy.scope import Scope
 from crawler.store.tables import UNREPORTED, State
-from crawler.urls import WEB, directory, quotable
+from crawler.urls import WEB, directory
+from urlcore import hide_password
 
 if TYPE_CHECKING:
     from crawler.store.saved import SavedCrawl
@@ -39,7 +40,7 @@ def _settings_of(scope: Scope, options: Options) -> Settings:
         prefix=start.prefix,
         site_url=folder.url if folder and options.site_url else None,
         exclude=[getattr(pattern, "pattern", pattern) for pattern in options.exclude],
-        sitemaps=list(map(quotable, options.sitemaps)),
+        sitemaps=list(map(hide_password, options.sitemaps)),
     )
     return Settings(
         start.location,

@@ -119,3 +119,11 @@ def test_a_resumed_crawl_gives_text_headers_and_bytes_again_but_no_cookie(site, 
     record = list(crawl(f"{site.url}/d/", store=store, **options))[1]
     assert (record.replayed, record.text, record.body[:4]) == (True, "Zerolink", b"Zero")
     assert (record.headers["etag"], "set-cookie" in record.headers) == ("0", False)
+
+
+def test_long_sitemap_urls_that_differ_only_at_their_ends_are_other_options(site, store):
+    signed = f"{site.url}/sitemap.xml?signature={'a' * 3000}"
+    begin(f"{site.url}/d/", store, sitemaps=[signed + "1"])
+    assert results.settings(store).options["sitemaps"] == [signed + "1"]
+    with pytest.raises(StoreError, match="other options"):
+        crawl(f"{site.url}/d/", store=store, sitemaps=[signed + "2"])
