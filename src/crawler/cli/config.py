@@ -31,10 +31,11 @@ def read_settings(
     check_keys(top, [command, *commands], "")
     for name, table in tables.items():
         check_keys(table, [name], f" under [{name}]")
-    flags, own, settings = flags_of(command), tables.get(command, {}), {}
+    flags, own = flags_of(command), tables.get(command, {})
+    keywords, settings = _keys(flags), {}
     for key, value in {**top, **own}.items():
         try:
-            if keyword := _keys(flags).get(key):
+            if keyword := keywords.get(key):
                 settings[keyword] = _value(flags[keyword], key, value)
         except ArgumentTypeError as error:
             is_misplaced = key == "format" and key not in own
